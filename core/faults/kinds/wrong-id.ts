@@ -1,0 +1,9 @@
+import { faultKind } from "../fault-kind.ts";
+
+export const wrongId = faultKind({
+  name: "wrong-id",
+  description: "A reply that carries an id that no request had",
+  settings: {},
+  needs: ["ids"],
+  arm: () => ({ after: (reply, { line }) => line.endpoint.wire.misdirect?.(reply.bytes) }),
+});

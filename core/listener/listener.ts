@@ -1,0 +1,171 @@
+import * as z from "zod";
+import { realDuration } from "../input/duration.ts";
+import type { Peer } from "../operation.ts";
+import { type Trigger, unless } from "../trigger.ts";
+import { type Endpoint, hasConnections } from "../wire.ts";
+import { explainBindError } from "./bind.ts";
+import type { Channel, Port, PortHost, RemoteAddress } from "./channel.ts";
+import { Connection, type Station } from "./connection.ts";
+import { idleFor, surplus } from "./line.ts";
+import { openStreamPort } from "./stream-port.ts";
+
+const MAX_CONNECTIONS = 10_000;
+
+export const connectionLimitsSchema = z.strictObject({
+  max: z.int().min(1).max(MAX_CONNECTIONS).default(MAX_CONNECTIONS),
+  whenFull: z
+    .enum(["refuse", "evict"])
+    .default("refuse")
+    .describe("Close the newest or the oldest"),
+  idleTimeout: realDuration.optional().describe("Close a connection that is silent for this long"),
+});
+export type ConnectionLimits = z.output<typeof connectionLimitsSchema>;
+
+export interface ListenerStation extends Station {
+  /** Those of the current device: a reset makes new ones, in the same order. */
+  endpoints(): readonly Endpoint[];
+  connectionChanged(peer: Peer, state: "open" | "closed"): void;
+}
+
+export interface ListenOptions {
+  host: string;
+  /** Replaces the main endpoint's port. 0 takes free ports for all endpoints. */
+  port?: number;
+  /** For a main endpoint whose profile names no port. */
+  defaultPort: number;
+}
+
+export type EndpointAddress = { name: string; transport: Endpoint["transport"] } & Port["address"];
+
+/** Owns every socket of one simulator. */
+export class Listener {
+  /** Oldest first. UDP senders and serial lines are not among them. */
+  readonly connections = new Set<Connection>();
+  readonly addresses: EndpointAddress[] = [];
+  peak = 0;
+  total = 0;
+  private lastId = 0;
+  private readonly connectionless = new Set<Connection>();
+  private readonly station: ListenerStation;
+  private readonly limits: ConnectionLimits;
+  private ports: Port[] = [];
+  private closures = 0;
+  private change: Promise<void> = Promise.resolve();
+
+  constructor(station: ListenerStation, limits: ConnectionLimits) {
+    this.station = station;
+    this.limits = limits;
+  }
+
+  async open({ host, port, defaultPort }: ListenOptions): Promise<void> {
+    for (const [index, endpoint] of this.station.endpoints().entries()) {
+      const own = "port" in endpoint ? endpoint.port : undefined;
+      const number =
+        (index === 0 || port === 0 ? port : undefined) ?? own ?? (index ? 0 : defaultPort);
+      const portHost: PortHost = {
+        host,
+        accept: (channel, remote) => this.accept(index, channel, remote),
+        report: (problem) => this.station.report(problem),
+      };
+      const opened = await openPort(endpoint, number, portHost).catch(async (error: unknown) => {
+        await this.close();
+        const where = "path" in endpoint ? endpoint.path : `port ${number} on ${host}`;
+        const remedy = index
+          ? `change the endpoint ${endpoint.name} in the profile, or take free ports with --port 0`
+          : "choose another with --port (0 takes a free one), or with port in a rack file";
+        throw explainBindError(error, host, where, remedy);
+      });
+      this.ports.push(opened);
+      this.addresses.push({
+        name: endpoint.name,
+        transport: endpoint.transport,
+        ...opened.address,
+      });
+    }
+  }
+
+  closePortUntil(end: Trigger): void {
+    this.adjustClosures(1);
+    end(() => this.adjustClosures(-1));
+  }
+
+  /** Resolves once the ports are listening, or not, as last asked. */
+  settled(): Promise<void> {
+    return this.change;
+  }
+
+  /** Closes every connection, and forgets every UDP sender. */
+  disconnectAll(how: "fin" | "reset"): void {
+    for (const connection of [...this.connections, ...this.connectionless]) connection.close(how);
+  }
+
+  resetCounts(): void {
+    this.peak = this.total = this.lastId = 0;
+  }
+
+  async close(): Promise<void> {
+    const { ports } = this;
+    this.ports = [];
+    this.disconnectAll("fin");
+    await this.change;
+    await Promise.all(ports.map((port) => port.close()));
+  }
+
+  private adjustClosures(by: number): void {
+    this.closures += by;
+    this.change = this.change
+      .then(async () => {
+        for (const port of this.ports) await port.setListening?.(this.closures === 0);
+      })
+      .catch((error: unknown) => this.station.report(error));
+  }
+
+  private accept(index: number, channel: Channel, remote: RemoteAddress): Connection {
+    const { station } = this;
+    const endpoint = station.endpoints()[index] as Endpoint;
+    const { address, port } = remote;
+    const peer = { id: ++this.lastId, address, port, endpoint: endpoint.name };
+    const connection = new Connection(station, endpoint, channel, peer);
+    const group = hasConnections(endpoint) ? this.connections : this.connectionless;
+    group.add(connection);
+    connection.closing(() => group.delete(connection));
+    if (group === this.connections) this.admit(connection);
+    return connection;
+  }
+
+  private admit(connection: Connection): void {
+    const { station, connections } = this;
+    const { max, whenFull, idleTimeout } = this.limits;
+    this.total++;
+    station.connectionChanged(connection.peer, "open");
+    connection.closing(() => station.connectionChanged(connection.peer, "closed"));
+    if (connections.size > max) {
+      for (const line of surplus([...connections], max, whenFull)) line.close();
+    }
+    station.faults.greet(connection, () => connection.isOpen);
+    this.peak = Math.max(this.peak, connections.size);
+    if (connection.isOpen && idleTimeout !== undefined) {
+      unless(connection.closing, idleFor(connection, idleTimeout), () => connection.close());
+    }
+  }
+}
+
+/** Each transport's module loads only for a device that uses it. */
+async function openPort(endpoint: Endpoint, port: number, host: PortHost): Promise<Port> {
+  switch (endpoint.transport) {
+    case "tcp":
+      return openStreamPort({ port }, host);
+    case "pipe":
+      return openStreamPort({ path: endpoint.path }, host);
+    case "tls":
+      return openStreamPort(
+        { port },
+        host,
+        await (await import("./tls.ts")).createSecure(endpoint.tls),
+      );
+    case "udp":
+      return (await import("./udp-port.ts")).openUdpPort(port, host);
+    case "serial":
+      return (await import("./serial-port.ts")).openSerialPort(endpoint.serial, host);
+  }
+}

@@ -1,0 +1,83 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { link } from "node:fs/promises";
+import type { Socket } from "node:net";
+import { join, resolve } from "node:path";
+import { createServer, type Server } from "node:tls";
+import { messageOf } from "../input/input-error.ts";
+import type { TlsFiles } from "../wire.ts";
+import { ListenError } from "./bind.ts";
+import type { Secure } from "./stream-port.ts";
+
+const TEN_YEARS_MS = 3650 * 86_400_000;
+const HANDSHAKE_MS = 10_000;
+const DNS_NAME = 2;
+const IP_ADDRESS = 7;
+
+export async function createSecure(files: TlsFiles): Promise<Secure> {
+  // A bare TLSSocket would not check the client's certificate; a server that never listens does.
+  const server = await serverFor(files);
+  const waiting = new Map<string, (secured: Socket) => void>();
+  const keyOf = (socket: Socket): string => `${socket.remoteAddress} ${socket.remotePort}`;
+  server.on("secureConnection", (secured) => waiting.get(keyOf(secured))?.(secured));
+  server.on("tlsClientError", (_error, socket) => socket.destroy());
+  return (socket, onSecure) => {
+    const key = keyOf(socket);
+    waiting.set(key, onSecure);
+    socket.once("close", () => waiting.get(key) === onSecure && waiting.delete(key));
+    server.emit("connection", socket);
+  };
+}
+
+async function serverFor({ cert, key, clientCa }: TlsFiles): Promise<Server> {
+  try {
+    const identity = cert ? readFileSync(cert) : await selfSignedIdentity();
+    return createServer({
+      cert: identity,
+      key: key ? readFileSync(key) : identity,
+      ca: clientCa && readFileSync(clientCa),
+      requestCert: clientCa !== undefined,
+      handshakeTimeout: HANDSHAKE_MS,
+    });
+  } catch (error) {
+    throw new ListenError(`cannot load the TLS certificate or key: ${messageOf(error)}`);
+  }
+}
+
+/** Key and certificate in one PEM text, kept so that a client can go on trusting it. */
+async function selfSignedIdentity(): Promise<string> {
+  const folder = resolve(".simrack", "tls");
+  const identityFile = join(folder, "server.pem");
+  if (!existsSync(identityFile)) {
+    mkdirSync(folder, { recursive: true });
+    const draft = `${identityFile}.${crypto.randomUUID()}`;
+    writeFileSync(draft, await generateIdentity(), { mode: 0o600 });
+    // Of several simulators that start together, the first to finish wins.
+    await link(draft, identityFile).catch(() => undefined);
+    rmSync(draft);
+  }
+  const identity = readFileSync(identityFile, "utf8");
+  const certificateFile = join(folder, "cert.pem");
+  const certificate = identity.slice(identity.indexOf("-----BEGIN CERTIFICATE"));
+  const draft = `${certificateFile}.${crypto.randomUUID()}`;
+  writeFileSync(draft, certificate);
+  renameSync(draft, certificateFile);
+  return identity;
+}
+
+async function generateIdentity(): Promise<string> {
+  const { generate } = (await import("selfsigned")).default;
+  const pems = await generate([{ name: "commonName", value: "simrack" }], {
+    algorithm: "sha256",
+    notAfterDate: new Date(Date.now() + TEN_YEARS_MS),
+    extensions: [
+      {
+        name: "subjectAltName",
+        altNames: [
+          { type: DNS_NAME, value: "localhost" },
+          { type: IP_ADDRESS, ip: "127.0.0.1" },
+        ],
+      },
+    ],
+  });
+  return `${pems.private}\n${pems.cert}\n`;
+}

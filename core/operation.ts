@@ -1,0 +1,44 @@
+import type { Span } from "./tags/space.ts";
+import type { Json } from "./tags/values.ts";
+
+/** What a request does, in words that fit every protocol. */
+export type Op = "read" | "write" | "subscribe" | "browse" | "login";
+
+/** A request in decoded form. Only faults and the journal's readers pay for making one. */
+export interface Operation {
+  /** The protocol's own name for the request, such as `read-holding-registers`. */
+  name: string;
+  op?: Op;
+  unit?: number;
+  /** The places that it touches, in the request's order. */
+  items: Item[];
+  /** The code with which the whole request was refused. */
+  error?: number;
+  details?: Record<string, Json | undefined>;
+}
+
+export interface Item {
+  /** Set where it differs from the operation's. */
+  op?: Op;
+  address: string;
+  /** Absent when the address leads nowhere. */
+  span?: Span;
+  /** The bits of `span` as they were written, packed as in the device's memory. */
+  data?: Buffer;
+  /** The code with which this item alone was refused. */
+  error?: number;
+}
+
+/** Who is at the other end. */
+export interface Peer {
+  /** Counts connections from 1. */
+  id: number;
+  address: string;
+  port: number;
+  endpoint: string;
+}
+
+export function peerName({ address, port }: Pick<Peer, "address" | "port">): string {
+  if (port === 0) return address;
+  return address.includes(":") ? `[${address}]:${port}` : `${address}:${port}`;
+}

@@ -1,0 +1,155 @@
+// From a checked profile to a program: tags placed in memory, with their values and signals.
+
+import { compileExpression } from "../expression.ts";
+import { InputError, within } from "../input/input-error.ts";
+import { createSignal } from "../signals/index.ts";
+import type { Simulator } from "../simulator.ts";
+import { MemoryCell } from "../tags/area.ts";
+import type { Value } from "../tags/data-type.ts";
+import type { Logic } from "../tags/logic.ts";
+import type { Tag } from "../tags/tag.ts";
+import { TagTable } from "../tags/tag-table.ts";
+import { TypeLibrary } from "../tags/type-library.ts";
+import { castValue, parseValue } from "../tags/values.ts";
+import type { Program } from "../wire.ts";
+import type { Profile, TagDefinition } from "./schema.ts";
+
+const MAX_EXPRESSION_CHAIN = 100;
+
+export interface CompileOptions {
+  logic: Logic;
+  seed: number;
+  shifts: number;
+}
+
+export function compileProfile(
+  simulator: Simulator,
+  profile: Profile,
+  { logic, seed, shifts }: CompileOptions,
+): Program {
+  const types = new TypeLibrary(profile.types, simulator.types);
+  const tags = new TagTable();
+  const declarations = Object.entries(profile.tags).map(([name, settings]) => ({
+    name,
+    settings,
+    type: within(["tags", name, "type"], () => types.parse(settings.type)),
+  }));
+  const definitions = new Map<Tag, TagDefinition>();
+  const program = simulator.compile({
+    settings: profile.device,
+    declarations,
+    types,
+    logic,
+    tags,
+    shifts,
+    placeTags(place) {
+      for (const declaration of declarations) {
+        const { name, settings } = declaration;
+        const placement = within(["tags", name], () => place(declaration));
+        if (placement.access === "read" && settings.access === "read-write") {
+          throw new InputError(`clients cannot write ${placement.address}`, [
+            "tags",
+            name,
+            "access",
+          ]);
+        }
+        placement.access = settings.access ?? placement.access;
+        definitions.set(tags.add(name, placement), settings);
+      }
+    },
+  });
+
+  for (const { cell } of definitions.keys()) {
+    if (cell instanceof MemoryCell) cell.codec.initialise?.(cell.block.bytes, cell.bit);
+  }
+  for (const [tag, definition] of definitions) {
+    within(["tags", tag.name], () => {
+      checkOverlaps(tag, definitions, tags);
+      giveValue(tag, definition, tags, seed);
+    });
+  }
+  const depths = new Map<Tag, number>();
+  for (const tag of definitions.keys()) {
+    if (tag.signal?.inputs) within(["tags", tag.name, "signal"], () => depthOf(tag, depths, []));
+  }
+  return program;
+}
+
+function checkOverlaps(tag: Tag, definitions: Map<Tag, TagDefinition>, tags: TagTable): void {
+  const declared = definitions.get(tag)?.overlaps ?? [];
+  const neighbours = tag.space.tags.overlapping(tag.start, tag.end);
+  for (const [index, name] of declared.entries()) {
+    const other = within(["overlaps", index], () => tags.named(name) ?? tags.find(name));
+    if (!neighbours.includes(other)) {
+      throw new InputError(`does not overlap ${name}`, ["overlaps", index]);
+    }
+  }
+  for (const other of neighbours) {
+    // The one that starts later, or was declared later, is the one reported.
+    if (other === tag) return;
+    if (declared.includes(other.name) || definitions.get(other)?.overlaps?.includes(tag.name))
+      continue;
+    throw new InputError(
+      `${tag.address} overlaps ${other.name} at ${other.address}; move it, or add overlaps: [${other.name}]`,
+      ["address"],
+    );
+  }
+}
+
+function giveValue(
+  tag: Tag,
+  { value, fill, signal }: TagDefinition,
+  tags: TagTable,
+  seed: number,
+): void {
+  if ([value, fill, signal].filter((source) => source !== undefined).length > 1) {
+    throw new InputError("give only one of value, fill and signal");
+  }
+  if (signal) {
+    tag.signal = within(["signal"], () => createSignal(signal, tag, tags, seed));
+    tag.space.signalTags.add(tag);
+  } else if (fill !== undefined) within(["fill"], () => store(tag, filledValue(tag, fill)));
+  else if (value !== undefined) within(["value"], () => store(tag, parseValue(tag.type, value)));
+}
+
+function store({ cell }: Tag, value: Value): void {
+  cell.check(value);
+  cell.store(value);
+}
+
+function filledValue({ type }: Tag, fill: string): Value {
+  if (type.kind !== "array" || type.element.kind === "struct" || type.element.kind === "array") {
+    throw new InputError("is for arrays of plain values; use value");
+  }
+  const { evaluate } = compileExpression(fill, {
+    variables: ["i"],
+    findTag(name) {
+      throw new InputError(`can use only i, not ${name}`);
+    },
+  });
+  return Array.from({ length: type.count }, (_, index) =>
+    castValue(type.element, evaluate([index])),
+  );
+}
+
+/** How many expressions lie beneath a signal. Refuses loops, and chains that would fill the stack. */
+function depthOf(tag: Tag, depths: Map<Tag, number>, chain: Tag[]): number {
+  let depth = depths.get(tag);
+  if (depth === undefined && chain.length <= MAX_EXPRESSION_CHAIN) {
+    if (chain.includes(tag)) {
+      throw new InputError(
+        `depends on itself: ${[...chain, tag].map(({ name }) => name).join(" > ")}`,
+      );
+    }
+    const beneath = tag.signal?.inputs?.flatMap((input) => input.signalsBeneath()) ?? [];
+    depth = beneath.reduce(
+      (most, each) => Math.max(most, 1 + depthOf(each, depths, [...chain, tag])),
+      0,
+    );
+    depths.set(tag, depth);
+  }
+  if (depth === undefined || depth > MAX_EXPRESSION_CHAIN) {
+    throw new InputError(`rests on a chain of more than ${MAX_EXPRESSION_CHAIN} expressions`);
+  }
+  return depth;
+}

@@ -1,0 +1,94 @@
+// What a simulator supplies. Everything else, from signals to the admin API, comes from core.
+
+import type * as z from "zod";
+import type { Clock } from "./clock.ts";
+import type { ErrorCodes } from "./faults/error-codes.ts";
+import type { FaultKind } from "./faults/fault-kind.ts";
+import type { Path } from "./input/input-error.ts";
+import type { Line } from "./listener/line.ts";
+import type { Op } from "./operation.ts";
+import type { DataType, ScalarType } from "./tags/data-type.ts";
+import type { Logic } from "./tags/logic.ts";
+import type { Placement } from "./tags/tag.ts";
+import type { TagTable } from "./tags/tag-table.ts";
+import type { TypeLibrary } from "./tags/type-library.ts";
+import type { Json } from "./tags/values.ts";
+import type { Endpoint, Program } from "./wire.ts";
+
+export interface Simulator<Settings = unknown, TagSettings = unknown, P extends Program = Program> {
+  readonly name: string;
+  /** The profile's `device` section. */
+  readonly deviceSchema: z.ZodType<Settings>;
+  /** What a tag has in this protocol beyond the common keys: at least its address. */
+  readonly tagSchema: z.ZodType<TagSettings> & Pick<z.ZodObject, "shape">;
+  /** Types that only this protocol has. */
+  readonly types?: readonly ScalarType[];
+  /** Each request's own name, and what such a request can do. */
+  readonly operations: Readonly<Record<string, readonly Op[]>>;
+  readonly errors: ErrorCodes;
+  readonly hasUnits?: boolean;
+  /** Whether clients look tags up by name, so that a download can move them. */
+  readonly hasSymbols?: boolean;
+  /** Kinds of fault that only this protocol has. */
+  readonly faults?: readonly FaultKind[];
+  /** Lays the tags out in memory. It opens nothing, and throws InputError for a bad profile. */
+  compile(blueprint: Blueprint<Settings, TagSettings>): P;
+  createDevice(program: P, context: DeviceContext): Device<P>;
+}
+
+export interface Blueprint<Settings, TagSettings> {
+  readonly settings: Settings;
+  readonly declarations: readonly Declaration<TagSettings>[];
+  readonly types: TypeLibrary;
+  readonly logic: Logic;
+  readonly tags: TagTable;
+  /** How many downloads have asked to move the symbols. */
+  readonly shifts: number;
+  /** Adds every declared tag to `tags`, where `place` puts it. */
+  placeTags(place: (declaration: Declaration<TagSettings>) => Placement): void;
+}
+
+export interface Declaration<TagSettings> {
+  name: string;
+  type: DataType;
+  settings: TagSettings;
+}
+
+export interface DeviceContext {
+  readonly clock: Clock;
+  readonly logic: Logic;
+  /** Does what the `stop` and `run` actions do. */
+  setRunning(isRunning: boolean): void;
+  /** Closes every connection. */
+  disconnect(): void;
+  /** The file that the profile names at `path`, which is relative to the profile that says it. */
+  resolveFile(path: Path, file: string): string;
+}
+
+/** A running device. A reset closes it and makes a new one. */
+export interface Device<P extends Program = Program> {
+  /** The first is the main one, whose port `--port` sets. */
+  readonly endpoints: readonly Endpoint<P>[];
+  readonly actions?: Readonly<Record<string, Action>>;
+  /** Switches to another program, under live connections. */
+  download(program: P): void;
+  /** Forgets handles and subscriptions. Core has closed the connections. */
+  reboot?(): void;
+  runStateChanged?(): void;
+  /** For a device built on a library's server. */
+  start?(): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export interface Action<Schema extends z.ZodObject = z.ZodObject> {
+  description: string;
+  schema: Schema;
+  /** `writer` is the client whose write set off the reaction that runs this action. */
+  run(args: z.output<Schema>, writer: Line | undefined): ActionResult | Promise<ActionResult>;
+}
+
+export type ActionResult = Record<string, Json>;
+
+export function defineAction<Schema extends z.ZodObject>(action: Action<Schema>): Action {
+  return action;
+}

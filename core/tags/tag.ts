@@ -1,0 +1,109 @@
+import type { DataType, Value } from "./data-type.ts";
+import type { Writer } from "./logic.ts";
+import type { Cell, Space, Span } from "./space.ts";
+
+export type Access = "read" | "read-write";
+
+/** A value that moves by itself. */
+export interface Signal {
+  /** It changes only on multiples of this many milliseconds. */
+  readonly step: number;
+  /** The tags that it reads, if it depends on more than time. */
+  readonly inputs?: readonly Tag[];
+  valueAt(time: number): Value;
+}
+
+export interface Placement {
+  /** The native address, in the one spelling that the protocol settles on. */
+  address: string;
+  type: DataType;
+  cell: Cell;
+  /** Set where the place itself forbids writes. */
+  access?: Access;
+}
+
+/** A named, typed view of one cell. */
+export class Tag implements Span {
+  readonly name: string;
+  readonly address: string;
+  readonly type: DataType;
+  readonly cell: Cell;
+  readonly access: Access;
+  readonly space: Space;
+  readonly start: number;
+  readonly end: number;
+  signal: Signal | undefined;
+  isHeld = false;
+  private sampledStep = -1;
+  private overriddenStep = -1;
+  private sampledTime = -1;
+  private sampledVersion = -1;
+
+  constructor(name: string, { address, type, cell, access = "read-write" }: Placement) {
+    this.name = name;
+    this.address = address;
+    this.type = type;
+    this.cell = cell;
+    this.access = access;
+    this.space = cell.space;
+    this.start = cell.start;
+    this.end = cell.end;
+  }
+
+  /** The true value, which no fault changes. */
+  read(): Value {
+    this.space.refresh(this.start, this.end);
+    return this.cell.load();
+  }
+
+  write(value: Value, writer: Writer): void {
+    this.space.refresh(this.start, this.end);
+    this.cell.store(value);
+    this.space.written(this.start, this.end, writer);
+  }
+
+  /** The signal tags that share bits with this one, itself included. */
+  signalsBeneath(): Tag[] {
+    return this.space.signalTags.overlapping(this.start, this.end);
+  }
+
+  /** Stops the signals beneath this tag from changing it. */
+  hold(): void {
+    this.space.refresh(this.start, this.end);
+    for (const tag of this.signalsBeneath()) tag.isHeld = true;
+  }
+
+  release(): void {
+    for (const tag of this.signalsBeneath()) {
+      tag.isHeld = false;
+      tag.sampledStep = -1;
+      tag.overriddenStep = -1;
+    }
+    this.space.logic.changed();
+  }
+
+  /** Lets the value just written stand until the signal's next step. */
+  override(): void {
+    this.overriddenStep = this.sampledStep;
+  }
+
+  /** Stores the signal's current value, unless it is already there. */
+  sample(): void {
+    const { signal } = this;
+    const { logic } = this.space;
+    if (!signal || this.isHeld || (!logic.isRunning && this.sampledStep >= 0)) return;
+    const time = logic.time();
+    const step = Math.floor(time / signal.step + STEP_TOLERANCE);
+    if (step === this.sampledStep) {
+      if (!signal.inputs || step === this.overriddenStep) return;
+      if (time === this.sampledTime && logic.version === this.sampledVersion) return;
+    }
+    this.sampledStep = step;
+    this.sampledTime = time;
+    this.sampledVersion = logic.version;
+    this.cell.store(signal.valueAt(step * signal.step));
+  }
+}
+
+/** Keeps 0.3 / 0.1 from landing in step 2. */
+export const STEP_TOLERANCE = 1e-7;

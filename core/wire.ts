@@ -1,0 +1,113 @@
+// The contract between the listener and a protocol. A protocol touches no socket, timer or logger.
+
+import { type ByteReader, MalformedFrame } from "./bytes/reader.ts";
+import type { ByteWriter } from "./bytes/writer.ts";
+import type { Operation, Peer } from "./operation.ts";
+import type { TagTable } from "./tags/tag-table.ts";
+
+/** A compiled profile: the tags, and the memory beneath them. A download replaces it. */
+export interface Program {
+  readonly tags: TagTable;
+}
+
+export const NEED_MORE = 0;
+export const NOT_A_FRAME = -1;
+
+/** One way of speaking a protocol. */
+export interface Wire<P extends Program = Program> {
+  /** A longer frame closes the connection before any of it is buffered. */
+  readonly maxFrameBytes: number;
+  /** Where frames are told apart by silence: half a frame is forgotten after this long. */
+  readonly silenceMs?: number;
+  /** The server's port in a pcap file: the one on which Wireshark expects this protocol. */
+  readonly capturePort: number;
+  open(link: Link): Session;
+  /**
+   * Decodes an exchange, long after the event if the journal asks. `reply` is empty when there
+   * is none yet, and `request` is empty for a pushed frame. May throw MalformedFrame.
+   */
+  describe(frames: Frames<P>): Operation;
+  /** Gives a reply an id that no request had. Absent where replies carry no id. */
+  misdirect?(reply: Buffer): void;
+  /** Overwrites the secrets in the journal's copy of a request. */
+  mask?(request: Buffer): void;
+}
+
+export interface Frames<P extends Program = Program> {
+  request: Buffer;
+  reply: Buffer;
+  /** The program that was loaded at the time. */
+  program: P;
+  /** What `respond` returned or `push` was given. Before `respond`, what `noteFor` returns. */
+  note: unknown;
+}
+
+/** A protocol's state for one connection. */
+export interface Session {
+  /** The whole size of the frame at `start`, which may pass `end`; or NEED_MORE or NOT_A_FRAME. */
+  frameSize(input: Buffer, start: number, end: number): number;
+  /**
+   * Appends the reply, if there is one, to `out`. It may return a note for `describe`: what the
+   * frames alone do not tell, such as the symbol behind a handle.
+   */
+  respond(frame: ByteReader, out: ByteWriter, injected: Injected | undefined): unknown;
+  /** The note for a request that faults must match before it is served. Changes nothing. */
+  noteFor?(request: Buffer): unknown;
+  closed?(): void;
+}
+
+/** The errors that faults order for one request. A refused item must not be carried out. */
+export interface Injected {
+  /** Set by a fault that names no tag. */
+  readonly whole: number | undefined;
+  /** By position in the operation's items; every item is here when `whole` is set. */
+  readonly items: readonly (number | undefined)[];
+}
+
+/** What a session may do to its connection. */
+export interface Link {
+  readonly peer: Peer;
+  /** Sends a frame that no request asked for. It takes over `frame`, and faults apply to it. */
+  push(frame: Buffer, note?: unknown): void;
+  /** Closes after the replies already made. */
+  close(how?: "fin" | "reset"): void;
+}
+
+export type Transport =
+  | { transport: "tcp" | "udp"; port?: number }
+  | { transport: "tls"; port?: number; tls: TlsFiles }
+  | { transport: "pipe"; path: string }
+  | { transport: "serial"; serial: SerialSettings };
+
+/** Paths of PEM files. Without a certificate, a self-signed one is made under `.simrack/`. */
+export interface TlsFiles {
+  cert?: string;
+  key?: string;
+  /** With this, clients must show a certificate that it signed. */
+  clientCa?: string;
+}
+
+export interface SerialSettings {
+  path: string;
+  baudRate: number;
+  dataBits: 7 | 8;
+  parity: "none" | "even" | "odd";
+  stopBits: 1 | 2;
+}
+
+export type Endpoint<P extends Program = Program> = Transport & { name: string; wire: Wire<P> };
+
+export function hasConnections({ transport }: Pick<Transport, "transport">): boolean {
+  return transport !== "udp" && transport !== "serial";
+}
+
+export const MALFORMED: Operation = { name: "malformed", items: [] };
+
+export function describeFrames(wire: Wire, frames: Frames): Operation {
+  try {
+    return wire.describe(frames);
+  } catch (error) {
+    if (error instanceof MalformedFrame) return MALFORMED;
+    throw error;
+  }
+}

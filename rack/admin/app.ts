@@ -1,0 +1,65 @@
+import type { Context, Hono } from "hono";
+import { InputError, messageOf } from "../../core/input/input-error.ts";
+import { checkSize } from "../../core/input/size.ts";
+import { unknownWord } from "../../core/input/suggest.ts";
+import type { Instance } from "../../core/instance.ts";
+import { baseApp } from "./base-app.ts";
+import type { Control } from "./control.ts";
+import { openApiDocument } from "./openapi.ts";
+import { apiRoutes, type Route, type RouteRequest } from "./routes.ts";
+import type { Guard } from "./server.ts";
+
+const NUMERIC_PARAMETERS = ["unit", "after", "limit"];
+const LIST_PARAMETERS = ["watch"];
+
+export function simulatorApp(instance: Instance, control: Control, guard: Guard): Hono {
+  const title = `simrack ${instance.simulator.name}`;
+  return appOf(title, apiRoutes(instance, control), guard, (problem) => instance.report(problem));
+}
+
+export function appOf(
+  title: string,
+  routes: readonly Route[],
+  guard: Guard,
+  report: (problem: unknown) => void,
+): Hono {
+  const app = baseApp(guard, report);
+  app.get("/openapi.json", (context) => context.json(openApiDocument(title, routes, guard)));
+  for (const route of routes) {
+    // An address such as B3:0/0 has a slash in it.
+    app.on(route.method, route.path.replace(/\{\w+\}/, ":key{.+}"), async (context) => {
+      const query = queryOf(route, context);
+      const body = route.body ? await bodyOf(context) : undefined;
+      const key = context.req.param("key");
+      const result = await route.handle({ key, query, body, context } as RouteRequest);
+      if (result instanceof Response) return result;
+      return route.status === 204 ? context.body(null, 204) : context.json(result, route.status);
+    });
+  }
+  return app;
+}
+
+function queryOf(route: Route, context: Context): Record<string, unknown> {
+  const known = Object.keys(route.query?.shape ?? {});
+  const entries = Object.entries(context.req.queries()).map(([name, values]) => {
+    if (!known.includes(name)) throw new InputError(unknownWord("parameter", name, known), [name]);
+    if (LIST_PARAMETERS.includes(name)) return [name, values];
+    const [text = "", ...others] = values;
+    if (others.length) throw new InputError("is given more than once", [name]);
+    return [name, NUMERIC_PARAMETERS.includes(name) && /^\d+$/.test(text) ? Number(text) : text];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Any content type will do, so that `curl -d` works. The guard keeps browsers' forms out. */
+async function bodyOf(context: Context): Promise<unknown> {
+  const text = await context.req.text();
+  let body: unknown;
+  try {
+    body = text.trim() ? JSON.parse(text) : {};
+  } catch (error) {
+    throw new InputError(`the body is not JSON: ${messageOf(error)}`);
+  }
+  checkSize(body);
+  return body;
+}

@@ -1,0 +1,110 @@
+import type { DeviceEvent } from "../../core/events.ts";
+import type { FaultStatus } from "../../core/faults/armed-fault.ts";
+import type { FaultInput } from "../../core/faults/definition.ts";
+import type { JournalPage, JournalQuery } from "../../core/journal/query.ts";
+import type { Expectation, Verification } from "../../core/journal/verify.ts";
+import type { EndpointAddress } from "../../core/listener/listener.ts";
+import type { Access } from "../../core/tags/tag.ts";
+import type { Json } from "../../core/tags/values.ts";
+
+/**
+ * Steers a simulator, in this process or over HTTP. Each call resolves once its change is in
+ * force. Bad input rejects with InputError and changes nothing.
+ */
+export interface Control {
+  info(): Promise<Info>;
+  tags(): Promise<TagState[]>;
+  /** `tag` is a name, a part such as `limits[1]`, or a native address. */
+  getTag(tag: string): Promise<TagState>;
+  /** Holds any signal on the tag until `releaseTag`. */
+  setTag(tag: string, value: TagValue): Promise<TagState>;
+  releaseTag(tag: string): Promise<TagState>;
+  faults(): Promise<FaultStatus[]>;
+  getFault(id: number): Promise<FaultStatus>;
+  addFault(fault: FaultInput): Promise<FaultStatus>;
+  /** Lets go of any reply that the fault keeps back. */
+  removeFault(id: number): Promise<FaultStatus>;
+  clearFaults(): Promise<void>;
+  getClock(): Promise<ClockState>;
+  setClock(change: ClockChange): Promise<ClockState>;
+  action(name: string, args?: Record<string, unknown>): Promise<Record<string, Json>>;
+  connections(): Promise<Connections>;
+  journal(query?: JournalQuery): Promise<JournalPage>;
+  pcap(query?: JournalQuery): Promise<Uint8Array>;
+  clearJournal(): Promise<void>;
+  verify(expectation: Expectation): Promise<Verification>;
+  /** Resolves once subscribed, so that nothing after it is missed. Leave the loop to stop. */
+  events(options?: EventOptions): Promise<AsyncIterableIterator<DeviceEvent>>;
+  reset(): Promise<void>;
+}
+
+export type TagValue = Json | bigint | TagValue[] | { [member: string]: TagValue };
+
+export interface EventOptions {
+  /** Tags whose every change, by a signal too, becomes a `change` event. */
+  watch?: string[];
+  signal?: AbortSignal;
+}
+
+export interface TagState {
+  name: string;
+  address: string;
+  type: string;
+  access: Access;
+  /** The device's own value, whatever faults show to clients. */
+  value: Json;
+  quality: "good" | "bad";
+  /** The kind of its signal. */
+  signal?: string;
+  held?: boolean;
+  description?: string;
+}
+
+export interface ClockChange {
+  paused?: boolean;
+  speed?: number;
+  /** Milliseconds, or text such as `5s`. */
+  advance?: number | string;
+}
+
+export interface ClockState {
+  /** Milliseconds since the start. */
+  now: number;
+  date: string;
+  paused: boolean;
+  speed: number;
+}
+
+export interface Connections {
+  open: number;
+  peak: number;
+  total: number;
+  clients: { id: number; client: string; endpoint: string; since: string; requests: number }[];
+}
+
+/** A fault or an action that this simulator accepts, with the JSON Schema of its settings. */
+export interface Offer {
+  name: string;
+  description: string;
+  schema: { properties?: Record<string, { type?: string }> };
+}
+
+export interface Info {
+  simulator: string;
+  version: string;
+  commit: string | null;
+  programDigest: string | null;
+  profile: string;
+  profileDigest: string;
+  seed: number;
+  epoch: string;
+  pid: number;
+  /** False between the actions `stop` and `run`. */
+  running: boolean;
+  endpoints: EndpointAddress[];
+  /** The words that `match.op` takes. */
+  ops: string[];
+  faults: Offer[];
+  errorCodes: Record<string, number>;
+  actions: Offer[];
+}

@@ -1,0 +1,128 @@
+import { setMaxListeners } from "node:events";
+import { checkFault } from "../../core/faults/definition.ts";
+import { within } from "../../core/input/input-error.ts";
+import { validate } from "../../core/input/validate.ts";
+import type { Instance } from "../../core/instance.ts";
+import { toPcap } from "../../core/journal/pcap.ts";
+import { queryJournal, querySchema, selectEntries } from "../../core/journal/query.ts";
+import { verify, verifySchema } from "../../core/journal/verify.ts";
+import { peerName } from "../../core/operation.ts";
+import { typeName } from "../../core/tags/data-type.ts";
+import type { Tag } from "../../core/tags/tag.ts";
+import { overlayValue, parseValue, toJson } from "../../core/tags/values.ts";
+import type { ClockState, Control, TagState } from "./control.ts";
+import { streamEvents } from "./event-stream.ts";
+import { clockChangeSchema, eventQuerySchema } from "./requests.ts";
+
+/** The verbs on a simulator in this process. The HTTP routes call these too. */
+export function localControl(instance: Instance, lifetime: AbortSignal): Control {
+  const { clock, faults, journal, listener } = instance;
+  setMaxListeners(0, lifetime);
+
+  function stateOf(tag: Tag): TagState {
+    const { profile } = instance.loaded;
+    const definition =
+      instance.program.tags.named(tag.name) === tag ? profile.tags[tag.name] : undefined;
+    const signals = tag.signalsBeneath();
+    return {
+      name: tag.name,
+      address: tag.address,
+      type: typeName(tag.type),
+      access: tag.access,
+      value: toJson(tag.type, tag.read()),
+      quality: faults.qualityOf(tag),
+      signal: definition?.signal?.kind,
+      held: signals.length ? signals.every(({ isHeld }) => isHeld) : undefined,
+      description: definition?.description,
+    };
+  }
+
+  function withTag(reference: string, change?: (tag: Tag) => void): TagState {
+    return clock.atOneMoment(() => {
+      const tag = instance.program.tags.find(reference);
+      change?.(tag);
+      return stateOf(tag);
+    });
+  }
+
+  function clockState(): ClockState {
+    const now = Math.floor(clock.now());
+    return {
+      now,
+      date: new Date(clock.epoch + now).toJSON(),
+      paused: clock.paused,
+      speed: clock.speed,
+    };
+  }
+
+  /** Waits for a fault's effect on the ports. */
+  async function inForce<T>(result: T): Promise<T> {
+    await listener.settled();
+    return result;
+  }
+
+  const verbs: Control = {
+    info: async () => (await import("./info.ts")).infoOf(instance),
+    tags: async () => clock.atOneMoment(() => Array.from(instance.program.tags.all(), stateOf)),
+    getTag: async (reference) => withTag(reference),
+    setTag: async (reference, input) =>
+      withTag(reference, (tag) => {
+        const value = within(["value"], () => {
+          const parsed = parseValue(tag.type, overlayValue(tag.type, tag.read(), input));
+          tag.cell.check(parsed);
+          return parsed;
+        });
+        tag.hold();
+        tag.write(value, "admin");
+      }),
+    releaseTag: async (reference) => withTag(reference, (tag) => tag.release()),
+    faults: async () => faults.all().map((fault) => fault.status()),
+    getFault: async (id) => faults.get(id).status(),
+    addFault: async (input) =>
+      inForce(faults.add(checkFault(input, instance.faultTarget())).status()),
+    async removeFault(id) {
+      const fault = faults.get(id);
+      faults.remove(fault);
+      return inForce(fault.status());
+    },
+    clearFaults: async () => inForce(faults.clear()),
+    getClock: async () => clockState(),
+    async setClock(change) {
+      const { advance, ...settings } = validate(clockChangeSchema, change);
+      clock.configure(settings);
+      if (advance !== undefined) await clock.advance(advance);
+      return clockState();
+    },
+    action: async (name, args) => instance.prepareAction(name, args)(),
+    connections: async () => ({
+      open: listener.connections.size,
+      peak: listener.peak,
+      total: listener.total,
+      clients: Array.from(listener.connections, ({ peer, openedAt, requests }) => ({
+        id: peer.id,
+        client: peerName(peer),
+        endpoint: peer.endpoint,
+        since: new Date(performance.timeOrigin + openedAt).toISOString(),
+        requests,
+      })),
+    }),
+    journal: async (query = {}) => queryJournal(instance, validate(querySchema, query)),
+    pcap: async (query = {}) =>
+      toPcap(selectEntries(instance, validate(querySchema, query), (raw) => raw)),
+    clearJournal: async () => journal.clear(),
+    verify: async (expectation) => verify(instance, validate(verifySchema, expectation), lifetime),
+    events: async ({ signal, ...query } = {}) =>
+      streamEvents(instance, validate(eventQuerySchema, query).watch, [lifetime, signal]),
+    reset: () => instance.reset(),
+  };
+
+  // A closed simulator must not start timers again, which would keep its host alive.
+  const guarded = Object.entries(verbs).map(([name, verb]) => [
+    name,
+    async (...args: unknown[]) => {
+      lifetime.throwIfAborted();
+      return verb(...args);
+    },
+  ]);
+  return Object.fromEntries(guarded) as Control;
+}

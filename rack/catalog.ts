@@ -1,0 +1,24 @@
+import { InputError } from "../core/input/input-error.ts";
+import { unknownWord } from "../core/input/suggest.ts";
+import type { Simulator } from "../core/simulator.ts";
+
+export interface CatalogEntry {
+  port: number;
+  adminPort: number;
+  load(): Promise<{ simulator: Simulator }>;
+}
+
+export const RACK_PORT = 9400;
+
+/** The only list of simulators. Each is imported only when it is wanted. */
+export const CATALOG: Readonly<Record<string, CatalogEntry>> = {
+  modbus: { port: 5020, adminPort: 9401, load: () => import("../simulators/modbus/index.ts") },
+};
+
+export function catalogEntry(name: unknown): CatalogEntry {
+  const names = Object.keys(CATALOG);
+  if (name === undefined) throw new InputError(`is required; use one of ${names.join(", ")}`);
+  if (!names.includes(String(name)))
+    throw new InputError(unknownWord("simulator", String(name), names));
+  return CATALOG[String(name)] as CatalogEntry;
+}

@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+// Each command's file imports what is heavy only when that command runs.
+
+import { Command, CommanderError } from "commander";
+import { InputError, messageOf } from "../../core/input/input-error.ts";
+import { VERSION } from "../installation.ts";
+import { addAction } from "./action.ts";
+import { addClock } from "./clock.ts";
+import { addFault } from "./fault.ts";
+import { addInit } from "./init.ts";
+import { addJournal } from "./journal.ts";
+import { addProfiles } from "./profiles.ts";
+import { addReset } from "./reset.ts";
+import { addServe } from "./serve.ts";
+import { addTag } from "./tag.ts";
+import { addUp } from "./up.ts";
+import { addValidate } from "./validate.ts";
+
+const FAILURE = 1;
+const WRONG_USAGE = 2;
+
+const COMMANDS = [
+  addUp,
+  addServe,
+  addFault,
+  addTag,
+  addClock,
+  addAction,
+  addJournal,
+  addReset,
+  addValidate,
+  addProfiles,
+  addInit,
+];
+
+const program = new Command("simrack")
+  .description(
+    "Protocol simulators with repeatable faults, for people who write industrial drivers",
+  )
+  .version(VERSION)
+  .showHelpAfterError("(add --help for the usage)")
+  .exitOverride();
+for (const addCommand of COMMANDS) addCommand(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", () => process.exit(0));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && WRONG_USAGE;
+  else {
+    console.error(messageOf(error).replace(/^/gm, "simrack: "));
+    const isInput = error instanceof InputError;
+    process.exitCode = isInput
+      ? WRONG_USAGE
+      : ((error as { exitCode?: number }).exitCode ?? FAILURE);
+  }
+}

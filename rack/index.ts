@@ -1,0 +1,20 @@
+// The package's public API.
+
+export type { DeviceEvent } from "../core/events.ts";
+export type { FaultStatus } from "../core/faults/armed-fault.ts";
+export type { FaultInput } from "../core/faults/definition.ts";
+export { InputError, NotFoundError } from "../core/input/input-error.ts";
+export type { JournalEntry } from "../core/journal/entry.ts";
+export type { JournalPage, JournalQuery } from "../core/journal/query.ts";
+export type { Expectation, Verification } from "../core/journal/verify.ts";
+export type { ProfileInput } from "../core/profile/load.ts";
+export { AdminError, type ConnectOptions, connect } from "./admin/client.ts";
+export type {
+  ClockChange,
+  ClockState,
+  Connections,
+  Control,
+  Info,
+  TagState,
+} from "./admin/control.ts";
+export { type RunningSimulator, type StartOptions, start } from "./start.ts";

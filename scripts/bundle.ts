@@ -1,0 +1,51 @@
+// Builds dist/: the CLI, the library and the profile's JSON Schema.
+
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { profileJsonSchema } from "../core/profile/json-schema.ts";
+import { CATALOG } from "../rack/catalog.ts";
+import type { BuildStamp } from "../rack/installation.ts";
+
+/** Native or rarely used: these load from node_modules when they are wanted. */
+const EXTERNAL = ["serialport", "selfsigned", "pino", "prom-client"];
+
+function stamp(): BuildStamp {
+  const sources = ["core", "simulators", "rack"]
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true }).map((file) => join(folder, `${file}`)),
+    )
+    .map((file) => file.replaceAll("\\", "/"))
+    .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|\/testing\//.test(file));
+  const hash = createHash("sha256");
+  for (const file of [...sources.sort(), "package-lock.json"])
+    hash.update(file).update(readFileSync(file));
+  const git = spawnSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" });
+  return { commit: git.status === 0 ? git.stdout.trim() : null, digest: hash.digest("hex") };
+}
+
+mkdirSync("dist", { recursive: true });
+for (const file of readdirSync("dist")) if (file.endsWith(".js")) rmSync(join("dist", file));
+
+await build({
+  entryPoints: { cli: "rack/cli/main.ts", index: "rack/index.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  external: EXTERNAL,
+  define: { SIMRACK_BUILD: JSON.stringify(stamp()) },
+  // Bundled CommonJS packages still call require.
+  banner: { js: 'import{createRequire as _r}from"node:module";const require=_r(import.meta.url);' },
+});
+
+const simulators = await Promise.all(
+  Object.values(CATALOG).map(async (entry) => (await entry.load()).simulator),
+);
+writeFileSync("dist/profile.schema.json", JSON.stringify(profileJsonSchema(simulators)));

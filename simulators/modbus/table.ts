@@ -1,0 +1,92 @@
+import { InputError, quote } from "../../core/input/input-error.ts";
+import { Area } from "../../core/tags/area.ts";
+import type { Logic } from "../../core/tags/logic.ts";
+import { type Range, RangeIndex } from "../../core/tags/range-index.ts";
+import type { Span } from "../../core/tags/space.ts";
+import type { Tag } from "../../core/tags/tag.ts";
+import { type Address, holdsBits } from "./address.ts";
+import { REGISTER_BITS } from "./layout.ts";
+
+export const TABLE_LENGTH = 65_536;
+
+/** One of the four tables, or a file: its memory, and which of its addresses exist. */
+export class Table {
+  readonly name: Address["table"];
+  readonly area: Area;
+  /** Bits in each address. */
+  readonly width: number;
+  readonly length: number;
+  /** Whether a request that starts or ends inside a number is refused. */
+  keepsValuesWhole = false;
+  /** In addresses. Absent when they all exist. */
+  private existing: RangeIndex<Range> | undefined;
+
+  constructor(name: Address["table"], length: number, logic: Logic) {
+    this.name = name;
+    this.length = length;
+    this.width = holdsBits(name) ? 1 : REGISTER_BITS;
+    this.area = new Area(logic, (length * this.width) / 8);
+  }
+
+  /** From now on, only the ranges given here and to `include` exist. */
+  restrictTo(ranges: readonly (number | string)[]): void {
+    this.existing = new RangeIndex();
+    for (const [index, range] of ranges.entries()) {
+      const [, first, last = first] = /^(\d+)(?:\s*(?:-|\.\.)\s*(\d+))?$/.exec(String(range)) ?? [];
+      if (!(Number(first) <= Number(last) && Number(last) < this.length)) {
+        throw new InputError(`${quote(range)} is not a range within 0-${this.length - 1}`, [index]);
+      }
+      this.include(Number(first), Number(last) - Number(first) + 1);
+    }
+  }
+
+  include(address: number, quantity: number): void {
+    this.existing?.add({ start: address, end: address + quantity });
+  }
+
+  has(address: number, quantity: number): boolean {
+    const end = address + quantity;
+    return (
+      end <= this.length && (this.existing === undefined || this.existing.covers(address, end))
+    );
+  }
+
+  canRead(address: number, quantity: number): boolean {
+    if (!this.has(address, quantity)) return false;
+    return !this.keepsValuesWhole || !(this.cutsAt(address) || this.cutsAt(address + quantity));
+  }
+
+  canWrite(address: number, quantity: number): boolean {
+    const { area, width } = this;
+    const isProtected = area.readOnlyTags.touches(address * width, (address + quantity) * width);
+    return !isProtected && this.canRead(address, quantity);
+  }
+
+  span(address: number, quantity: number): Span {
+    return {
+      space: this.area,
+      start: address * this.width,
+      end: (address + quantity) * this.width,
+    };
+  }
+
+  private cutsAt(address: number): boolean {
+    const bit = address * this.width;
+    return this.area.tags.overlapping(bit, bit + 1).some((tag) => isInsideNumber(tag, bit));
+  }
+}
+
+function isInsideNumber({ type, cell }: Pick<Tag, "type" | "cell">, bit: number): boolean {
+  if (bit <= cell.start || bit >= cell.end || type.kind === "string") return false;
+  if (type.kind === "array") {
+    const element = cell.part(
+      Math.floor(((bit - cell.start) * type.count) / (cell.end - cell.start)),
+    );
+    return element !== undefined && isInsideNumber({ type: type.element, cell: element }, bit);
+  }
+  if (type.kind !== "struct") return true;
+  return [...type.members].some(([name, member]) => {
+    const part = cell.part(name);
+    return part !== undefined && isInsideNumber({ type: member, cell: part }, bit);
+  });
+}

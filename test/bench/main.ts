@@ -1,0 +1,27 @@
+// npm run bench -- [footprint] [simulator...] [--seconds 3] [--rounds 3] [--peer name]...
+
+import { readdirSync } from "node:fs";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { benchFootprint } from "./footprint.ts";
+import { benchWire } from "./wire.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seconds: { type: "string", default: "3" },
+    rounds: { type: "string", default: "3" },
+    peer: { type: "string", multiple: true },
+  },
+});
+const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".ts", ""));
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
+console.log("Server CPU per request in µs, and in brackets how many times simrack's that is.\n");
+for (const name of positionals.length ? positionals : [...suites, "footprint"]) {
+  if (name === "footprint") await benchFootprint();
+  else {
+    const { suite } = await import(`./suites/${name}.ts`);
+    await benchWire(suite, { seconds: Number(values.seconds), rounds: Number(values.rounds), peers: values.peer });
+  }
+}
