@@ -5,7 +5,7 @@ export interface Block {
 }
 
 /** Up to here a loop beats the native copy, which first allocates a view of the source. */
-const LONGEST_LOOPED_COPY = 384;
+const LONGEST_LOOPED_COPY = 96;
 
 export function blockOf(bytes: Buffer): Block {
   return { bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
@@ -18,15 +18,16 @@ export function copyBytes(
   to: number,
   length: number,
 ): void {
+  const input = source.view;
   if (length > LONGEST_LOOPED_COPY) {
-    target.bytes.set(source.bytes.subarray(from, from + length), to);
+    // Half the cost of Buffer's own subarray or copy.
+    target.bytes.set(new Uint8Array(input.buffer, input.byteOffset + from, length), to);
     return;
   }
-  const input = source.view;
   const output = target.view;
   let done = 0;
-  for (; done + 8 <= length; done += 8) {
-    output.setBigUint64(to + done, input.getBigUint64(from + done, true), true);
+  for (; done + 4 <= length; done += 4) {
+    output.setInt32(to + done, input.getInt32(from + done, true), true);
   }
   for (; done < length; done++) output.setUint8(to + done, input.getUint8(from + done));
 }

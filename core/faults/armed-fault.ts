@@ -3,7 +3,7 @@ import type { Peer } from "../operation.ts";
 import { type RandomStream, randomStream } from "../random.ts";
 import type { Tag } from "../tags/tag.ts";
 import type { TagTable } from "../tags/tag-table.ts";
-import { type Cancel, elapsed, firstOf, Occasion, type Trigger } from "../trigger.ts";
+import { type Cancel, elapsed, Occasion, type Trigger } from "../trigger.ts";
 import type { CheckedFault, FaultDefinition, FaultTarget } from "./definition.ts";
 import type { ErrorCodes } from "./error-codes.ts";
 import type { Behaviour, FaultedLine, FaultHandle, FaultKind } from "./fault-kind.ts";
@@ -108,11 +108,6 @@ export class ArmedFault implements FaultHandle {
 
   closePort(): void {
     this.host.closePortUntil(this.end);
-  }
-
-  stickTo(line: FaultedLine, limit?: Trigger): void {
-    line.stuck.add(this);
-    firstOf(this.end, line.closing, ...(limit ? [limit] : []))(() => line.stuck.delete(this));
   }
 
   /** Lets go of everything that it holds back. */

@@ -66,14 +66,13 @@ export interface FaultHandle {
   fires(peer?: Peer): boolean;
   /** Stops listening until the fault ends. */
   closePort(): void;
-  /** Applies the fault to everything on a connection, until `limit` or the fault's end. */
-  stickTo(line: FaultedLine, limit?: Trigger): void;
 }
 
 export interface FaultedLine extends Line {
   /** The faults that apply to everything on it. */
-  readonly stuck: Set<FaultHandle>;
+  readonly stuck: ReadonlySet<FaultHandle>;
   readonly endpoint: Endpoint;
+  stick(fault: FaultHandle, until: Trigger): void;
 }
 
 /** One request, or one pushed frame, on which faults fire. */

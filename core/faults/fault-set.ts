@@ -85,7 +85,7 @@ export class FaultSet {
           behaviour.passed?.(matched);
           continue;
         }
-        if (kind.isSticky) fault.stickTo(line);
+        if (kind.isSticky) line.stick(fault, fault.end);
         items = matched;
       }
       verdict ??= { exchange: new Exchange(operation, line), faults: [] };

@@ -74,6 +74,8 @@ export class Connection implements Receiver, Link, FaultedLine {
   private origin: Origin;
   /** Input that is not yet a whole frame, or that waits for reading to resume. */
   private backlog: ByteWriter | undefined;
+  /** Set while it may have a stuck fault, a stall or waiting replies. The hot path reads no more. */
+  private isDetoured = false;
   private isPaused = false;
   private isClientFull = false;
   /** The verdict on the first request in the backlog, and the stalls that it still waits for. */
@@ -118,6 +120,12 @@ export class Connection implements Receiver, Link, FaultedLine {
     if (this.outbox.bytes > CUT_OFF_AT_BYTES) this.close("reset");
   }
 
+  stick(fault: FaultHandle, until: Trigger): void {
+    this.stuck.add(fault);
+    this.isDetoured = true;
+    unless(this.closing, until, () => this.stuck.delete(fault));
+  }
+
   drained(): void {
     this.isClientFull = false;
     this.outbox.drained();
@@ -157,12 +165,7 @@ export class Connection implements Receiver, Link, FaultedLine {
         if (size < 0 || size > this.endpoint.wire.maxFrameBytes) throw new MalformedFrame();
         if (size === NEED_MORE || start + size > length) break;
         frame.aim(input, start, start + size);
-        if (
-          faults.watchesRequests ||
-          this.outbox.bytes > 0 ||
-          this.stuck.size > 0 ||
-          this.stalled
-        ) {
+        if (faults.watchesRequests || this.isDetoured) {
           if (!this.serveWithFaults()) break;
         } else {
           const origin = this.currentOrigin();
@@ -234,6 +237,7 @@ export class Connection implements Receiver, Link, FaultedLine {
         note,
       );
     }
+    this.isDetoured = this.outbox.bytes > 0 || this.stuck.size > 0;
     return true;
   }
 
@@ -251,6 +255,7 @@ export class Connection implements Receiver, Link, FaultedLine {
 
   private stall(verdict: Verdict): false {
     this.stalled = verdict;
+    this.isDetoured = true;
     this.stalls = verdict.exchange.stalls.length;
     for (const stall of verdict.exchange.stalls) {
       unless(this.closing, stall, () => {
@@ -263,6 +268,7 @@ export class Connection implements Receiver, Link, FaultedLine {
 
   private post(reply: Reply): void {
     this.outbox.add(reply);
+    this.isDetoured = true;
     if (reply.ending) this.ending ??= "after-outbox";
   }
 
@@ -273,6 +279,7 @@ export class Connection implements Receiver, Link, FaultedLine {
   }
 
   private mustWait(): boolean {
+    if (!this.isDetoured) return this.isClientFull;
     return this.isClientFull || this.stalls > 0 || this.outbox.bytes > PAUSE_AT_BYTES;
   }
 

@@ -39,7 +39,16 @@ export function compile(source: string, name: string, flags: string[] = []): str
 export function simrack(profile: string): Contender {
   return {
     name: "simrack",
-    command: (port) => [process.execPath, CLI, "serve", profile, "--port", `${port}`, "--admin-port", "0"],
+    command: (port) => [
+      process.execPath,
+      CLI,
+      "serve",
+      profile,
+      "--port",
+      `${port}`,
+      "--admin-port",
+      "0",
+    ],
   };
 }
 
@@ -47,5 +56,8 @@ export function simrack(profile: string): Contender {
 export const libmodbus: Contender = {
   name: "libmodbus",
   protocol: "modbus",
-  command: (port) => [compile(peerFile("libmodbus-server.c"), "libmodbus-server", ["-lmodbus"]), `${port}`],
+  command: (port) => [
+    compile(peerFile("libmodbus-server.c"), "libmodbus-server", ["-lmodbus"]),
+    `${port}`,
+  ],
 };

@@ -30,13 +30,21 @@ export async function benchFootprint(): Promise<void> {
     return `${atStart} MiB; ${residentMib(child)} MiB once its admin port has been used`;
   });
   const starts = Array.from({ length: RUNS }, timeStarts);
-  const [first, later] = [0, 1].map((index) => median(starts.map((each) => each[index])).toFixed(1));
+  const [first, later] = [0, 1].map((index) =>
+    median(starts.map((each) => each[index])).toFixed(1),
+  );
   printTable(
     ["What", "Measured"],
     [
-      ["`serve modbus` is ready, beyond a bare `node -e 0`", `${(median(ready) - median(bare)).toFixed(0)} ms`],
+      [
+        "`serve modbus` is ready, beyond a bare `node -e 0`",
+        `${(median(ready) - median(bare)).toFixed(0)} ms`,
+      ],
       ["Its resident memory", memory],
-      ['`start("modbus")`', `${later} ms; ${first} ms for a process's first, which imports the simulator`],
+      [
+        '`start("modbus")`',
+        `${later} ms; ${first} ms for a process's first, which imports the simulator`,
+      ],
       [`${SIGNAL_TAGS} signal tags`, await measureIdle()],
     ],
   );
@@ -63,7 +71,8 @@ async function measureIdle(): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "simrack-bench-"));
   const tags = Array.from(
     { length: SIGNAL_TAGS },
-    (_, index) => `  tag${index}: { address: HR${index}, type: int16, signal: { kind: sine, max: 99, period: 9s } }`,
+    (_, index) =>
+      `  tag${index}: { address: HR${index}, type: int16, signal: { kind: sine, max: 99, period: 9s } }`,
   );
   const file = join(folder, "signals.yaml");
   writeFileSync(file, `simulator: modbus\ntags:\n${tags.join("\n")}\n`);
@@ -82,9 +91,22 @@ async function withServer<T>(
   use: (server: { child: ChildProcess; adminPort: number; readyMs: number }) => Promise<T>,
 ): Promise<T> {
   const began = performance.now();
-  const child = spawn(process.execPath, [CLI, "serve", profile, "--port", "0", "--admin-port", "0", "--json"]);
+  const child = spawn(process.execPath, [
+    CLI,
+    "serve",
+    profile,
+    "--port",
+    "0",
+    "--admin-port",
+    "0",
+    "--json",
+  ]);
   const [line] = await once(child.stdout, "data");
-  const result = await use({ child, adminPort: JSON.parse(line).adminPort, readyMs: performance.now() - began });
+  const result = await use({
+    child,
+    adminPort: JSON.parse(line).adminPort,
+    readyMs: performance.now() - began,
+  });
   child.kill();
   await once(child, "exit");
   return result;

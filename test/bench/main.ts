@@ -14,7 +14,9 @@ const { values, positionals } = parseArgs({
     peer: { type: "string", multiple: true },
   },
 });
-const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".ts", ""));
+const suites = readdirSync(new URL("suites", import.meta.url)).map((file) =>
+  file.replace(".ts", ""),
+);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 console.log("Server CPU per request in µs, and in brackets how many times simrack's that is.\n");
@@ -22,6 +24,10 @@ for (const name of positionals.length ? positionals : [...suites, "footprint"]) 
   if (name === "footprint") await benchFootprint();
   else {
     const { suite } = await import(`./suites/${name}.ts`);
-    await benchWire(suite, { seconds: Number(values.seconds), rounds: Number(values.rounds), peers: values.peer });
+    await benchWire(suite, {
+      seconds: Number(values.seconds),
+      rounds: Number(values.rounds),
+      peers: values.peer,
+    });
   }
 }

@@ -6,6 +6,8 @@ export function median(figures: number[]): number {
 
 /** In Markdown, as docs/performance.md has it. */
 export function printTable(headings: string[], rows: string[][]): void {
-  const lines = [headings, headings.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`);
+  const lines = [headings, headings.map(() => "---"), ...rows].map(
+    (row) => `| ${row.join(" | ")} |`,
+  );
   console.log(`${lines.join("\n")}\n`);
 }

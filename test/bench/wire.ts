@@ -52,12 +52,19 @@ export async function benchWire(suite: Suite, options: WireOptions): Promise<voi
 }
 
 /** Microseconds for each shape, and NaN where the server fails the load. */
-async function measure(contender: Contender, protocol: string, size: string, seconds: number): Promise<number[]> {
+async function measure(
+  contender: Contender,
+  protocol: string,
+  size: string,
+  seconds: number,
+): Promise<number[]> {
   const wireload = compile(join(ROOT, "test/bench/wireload.c"), "wireload");
   const figures: number[] = [];
   for (const { connections, depth } of SHAPES) {
     const port = await freePort();
-    const server = spawn("taskset", ["-c", SERVER_CORE, ...contender.command(port)], { stdio: "ignore" });
+    const server = spawn("taskset", ["-c", SERVER_CORE, ...contender.command(port)], {
+      stdio: "ignore",
+    });
     const exit = once(server, "exit");
     const settings = { connections, depth, size, seconds, warmup: 1, wait: 20, pid: server.pid };
     const flags = Object.entries(settings).flatMap(([key, value]) => [`--${key}`, `${value}`]);

@@ -1,5 +1,5 @@
 import { realDuration } from "../../input/duration.ts";
-import { elapsed } from "../../trigger.ts";
+import { elapsed, firstOf } from "../../trigger.ts";
 import { faultKind } from "../fault-kind.ts";
 
 export const deaf = faultKind({
@@ -10,7 +10,7 @@ export const deaf = faultKind({
   needs: ["connections"],
   arm: ({ ms }, fault) => ({
     connected(line) {
-      if (fault.fires(line.peer)) fault.stickTo(line, elapsed(ms));
+      if (fault.fires(line.peer)) line.stick(fault, firstOf(elapsed(ms), fault.end));
     },
     before: (exchange) => exchange.silence(false),
   }),

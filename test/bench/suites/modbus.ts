@@ -5,4 +5,7 @@ const nodePeers = ["jsmodbus", "modbus-serial"].map((name) => ({
   command: (port: number) => [process.execPath, peerFile(`${name}-server.mjs`), `${port}`],
 }));
 
-export const suite: Suite = { protocol: "modbus", contenders: [simrack("modbus"), libmodbus, ...nodePeers] };
+export const suite: Suite = {
+  protocol: "modbus",
+  contenders: [simrack("modbus"), libmodbus, ...nodePeers],
+};

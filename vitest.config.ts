@@ -1,0 +1,37 @@
+import { defineConfig } from "vitest/config";
+
+const limits = { testTimeout: 40_000, hookTimeout: 40_000 };
+
+export default defineConfig({
+  test: {
+    // Most tests wait on timeouts and other processes, so there are more workers than cores.
+    maxWorkers: 3,
+    projects: [
+      {
+        test: {
+          name: "node",
+          include: [
+            "{core,simulators,rack}/**/*.test.ts",
+            "test/*.test.ts",
+            "test/contract/node.test.ts",
+          ],
+          ...limits,
+        },
+      },
+      {
+        test: {
+          name: "ci",
+          include: ["test/contract/ci.test.ts", "test/interop/*.test.ts"],
+          ...limits,
+        },
+      },
+      {
+        test: {
+          name: "full",
+          include: ["test/contract/full.test.ts", "test/full/*.test.ts"],
+          ...limits,
+        },
+      },
+    ],
+  },
+});
