@@ -11,7 +11,7 @@ export function parseInstant(text: string): number {
   const date = `${year}-${month}-${day}`;
   const ms = Date.parse(`${date}T${hour}:${minute}:${second}.${fraction}${zone.toUpperCase()}`);
   // Date.parse rolls 30 February over into March.
-  if (Number.isNaN(ms) || !new Date(date).toISOString().startsWith(date)) {
+  if (year === undefined || Number.isNaN(ms) || !new Date(date).toJSON()?.startsWith(date)) {
     throw new InputError(
       `${quote(text)} is not a date; write the year first, as in 2024-02-29T12:34:56Z`,
     );

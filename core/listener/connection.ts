@@ -117,7 +117,9 @@ export class Connection implements Receiver, Link, FaultedLine {
     const reply = prepareReply(journal, this.currentOrigin(), frames, verdict);
     for (const stall of verdict?.exchange.stalls ?? []) reply.blockUntil(stall);
     this.post(reply);
-    if (this.outbox.bytes > CUT_OFF_AT_BYTES) this.close("reset");
+    if (this.outbox.bytes <= CUT_OFF_AT_BYTES) return;
+    this.outbox.abandon();
+    this.close("reset");
   }
 
   stick(fault: FaultHandle, until: Trigger): void {
@@ -135,7 +137,7 @@ export class Connection implements Receiver, Link, FaultedLine {
     if (!this.isOpen) return;
     this.ending = how;
     if (this.station.serving === this) return;
-    this.outbox.close();
+    this.outbox.flush();
     this.channel.close(how);
     this.dispose();
   }
@@ -145,7 +147,7 @@ export class Connection implements Receiver, Link, FaultedLine {
     this.isOpen = false;
     this.ending ??= "fin";
     this.backlog = undefined;
-    this.outbox.close();
+    this.outbox.abandon();
     this.session.closed?.();
     this.closed.fire();
   }

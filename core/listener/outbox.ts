@@ -41,10 +41,13 @@ export class Outbox {
     this.schedule();
   }
 
-  /** Sends what is ready now, and forgets the rest. */
-  close(): void {
+  /** Sends what is ready now, even to a client that is full. */
+  flush(): void {
     this.isClientFull = false;
     this.sendReady();
+  }
+
+  abandon(): void {
     for (const reply of [...this.queue, ...this.aside]) reply.abandon();
     this.queue = [];
     this.aside.clear();

@@ -100,18 +100,17 @@ function findTable(rows: Row[], recording: Recording): { headings: string[]; bod
   const candidates = rows
     .slice(0, ROWS_TO_JUDGE_BY)
     .map(({ cells }) => cells.map((cell) => cell.toLowerCase()));
-  const width = Math.max(0, ...candidates.map((cells) => cells.length));
-  const isFull = (cells: string[]): boolean => cells.length === width;
+  const isText = (cells: string[]): boolean => !cells.some((cell) => NUMBER.test(cell));
+  const width = Math.max(0, ...candidates.filter(isText).map((cells) => cells.length));
+  const isFull = (cells: string[]): boolean => isText(cells) && cells.length === width;
   const namesWanted = (cells: string[]): boolean =>
     wanted === undefined
       ? isFull(cells) && cells.some((cell) => TIME_HEADING.test(cell))
       : cells.includes(wanted);
   const at = candidates.findIndex(candidates.some(namesWanted) ? namesWanted : isFull);
   const headings = candidates[at];
-  if (!headings) throw new InputError("is empty");
-  if (headings.some((heading) => NUMBER.test(heading)) && !namesWanted(headings)) {
-    throw new InputError("has no row of headings; add one such as time,value");
-  }
+  if (rows.length === 0) throw new InputError("is empty");
+  if (!headings) throw new InputError("has no row of headings; add one such as time,value");
   return { headings, body: rows.slice(at + 1) };
 }
 

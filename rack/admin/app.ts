@@ -1,4 +1,5 @@
 import type { Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { InputError, messageOf } from "../../core/input/input-error.ts";
 import { checkSize } from "../../core/input/size.ts";
 import { unknownWord } from "../../core/input/suggest.ts";
@@ -9,6 +10,7 @@ import { openApiDocument } from "./openapi.ts";
 import { apiRoutes, type Route, type RouteRequest } from "./routes.ts";
 import type { Guard } from "./server.ts";
 
+const MAX_BODY_MIB = 32;
 const NUMERIC_PARAMETERS = ["unit", "after", "limit"];
 const LIST_PARAMETERS = ["watch"];
 
@@ -53,7 +55,17 @@ function queryOf(route: Route, context: Context): Record<string, unknown> {
 
 /** Any content type will do, so that `curl -d` works. The guard keeps browsers' forms out. */
 async function bodyOf(context: Context): Promise<unknown> {
-  const text = await context.req.text();
+  // hono's bodyLimit works on chunked bodies only if it may replace the host's global Request.
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of context.req.raw.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_MIB * 2 ** 20) {
+      throw new HTTPException(413, { message: `a body holds at most ${MAX_BODY_MIB} MiB` });
+    }
+    chunks.push(chunk);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
   let body: unknown;
   try {
     body = text.trim() ? JSON.parse(text) : {};

@@ -1,13 +1,10 @@
 import { STATUS_CODES } from "node:http";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { formatPath, InputError, messageOf, NotFoundError } from "../../core/input/input-error.ts";
 import { guardRequests } from "./guard.ts";
 import type { Guard } from "./server.ts";
-
-const MAX_BODY_MIB = 32;
 
 /** RFC 9457, with the fields at fault. */
 export interface ProblemDetails {
@@ -17,16 +14,10 @@ export interface ProblemDetails {
   errors?: { field: string; message: string }[];
 }
 
-/** What every admin port has: its guard, its limits and its errors. */
+/** What every admin port has: its guard and its errors. */
 export function baseApp(guard: Guard, report: (problem: unknown) => void): Hono {
   const app = new Hono();
   app.use(guardRequests(guard));
-  app.use(
-    bodyLimit({
-      maxSize: MAX_BODY_MIB * 2 ** 20,
-      onError: (context) => problem(context, 413, `a body holds at most ${MAX_BODY_MIB} MiB`),
-    }),
-  );
   app.notFound((context) => {
     const { method, path } = context.req;
     return problem(context, 404, `there is no ${method} ${path}; /openapi.json lists the routes`);

@@ -89,14 +89,16 @@ export async function sendRequest(
       throw new AdminError(`nothing answers at ${adminUrl}: ${messageOf(error.cause ?? error)}`);
     },
   );
-  if (!response.ok) throw await errorOf(response, adminUrl);
+  if (!response.ok || response.headers.get("content-type")?.startsWith("text/html")) {
+    throw await errorOf(response, adminUrl);
+  }
   return response;
 }
 
 async function errorOf(response: Response, adminUrl: string): Promise<Error> {
   const { status } = response;
   if (response.headers.get("content-type") !== "application/problem+json") {
-    await response.body?.cancel();
+    await response.arrayBuffer();
     return new AdminError(`${adminUrl} answered ${status}, and not as an admin port does`, status);
   }
   const { detail, errors } = (await response.json()) as ProblemDetails;
