@@ -8,7 +8,7 @@ import { typeDeclaration } from "../tags/type-library.ts";
 export const PROFILE_VERSION = 1;
 
 export const versionSchema = z
-  .literal(PROFILE_VERSION, `this simrack reads version ${PROFILE_VERSION} only`)
+  .literal(PROFILE_VERSION, `this simrack reads version ${PROFILE_VERSION} only, without quotes`)
   .default(PROFILE_VERSION);
 
 const commonTag = z.strictObject({

@@ -39,6 +39,7 @@ it("takes named columns, a fixed pace, and an empty cell as no change", () => {
     [0, "idle"],
     [2000, "run"],
   ]);
+  expect(readRecording("time,a\n45351,1\n45351.5,2", { timeUnit: "d" })[1][0]).toBe(43_200_000);
   expect(readRecording("time;a\n0;1.234", { decimal: "," })).toEqual([[0, "1234"]]);
 });
 
@@ -50,6 +51,8 @@ it.each([
   ["time,a,b\n0,1,2\n", "choose one with column"],
   ["time;a\n0;1.234\n", 'line 2: "1.234" is ambiguous; set decimal'],
   ["time,a\n01/02/2024 10:00,1\n", "line 2: .* write the year first"],
+  ["time,a\n45351.5,1\n", "set timeUnit"],
+  ["time,a\n#DIV/0!,1\n1,2\n", "line 2: .* is not a time"],
   ["time,a\n2,1\n1,1\n", "line 3: time runs backwards"],
   ["time,a\n0,1\n1,1,5\n", "line 3: has more cells than headings"],
 ])("refuses %j", (text, message) => {

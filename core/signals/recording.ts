@@ -13,7 +13,11 @@ const SEPARATORS = ["\t", ";", "|", ","];
 const ROWS_TO_JUDGE_BY = 50;
 const TIME_HEADING =
   /^(t|time|timestamp|time stamp|date|datetime|date.time|seconds|elapsed)\b|^(t|time)_/;
-const MILLISECOND_HEADING = /(^|[\s_([])ms[)\]]?$/;
+const UNIT_IN_HEADING = /(?:^|[\s_([])(ms|s|min|h|d)[)\]]?$|^(s)econds/;
+/** Excel's separator line, or a comment that is not a spreadsheet's error such as #N/A. */
+const NOT_DATA = /^(sep=|#(?![A-Z/0]+[!?]?$))/;
+/** A first time above this may be a spreadsheet's date in days, or a Unix time in some unit. */
+const LATEST_PLAIN_START = 10_000;
 const NUMBER = /^[+-]?[\d.,]*\d[\d.,]*(?:e[+-]?\d+)?$/i;
 const CLOCK_TIME = /^(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$/;
 const THOUSANDS = {
@@ -38,7 +42,7 @@ export function readRecording(text: string, settings: unknown): [number, string]
   const { timeIndex, valueIndex } = chooseColumns(headings, recording);
   const numbers = body.flatMap(({ cells }) => [cells[timeIndex], cells[valueIndex]]);
   const mark = recording.decimal ?? findDecimalMark(numbers, separator);
-  const unitMs = MILLISECOND_HEADING.test(headings[timeIndex] ?? "") ? 1 : 1000;
+  const unitMs = timeUnitOf(headings[timeIndex], body[0]?.cells[timeIndex], recording);
 
   const samples: [number, string][] = [];
   let origin: number | undefined;
@@ -76,15 +80,13 @@ function splitRows(text: string): { rows: Row[]; separator: string } {
     parse(text, {
       delimiter: separator,
       record_delimiter: ["\r\n", "\n", "\r"],
-      comment: "#",
-      comment_no_infix: true,
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
       on_record(record: string[], { lines: line }) {
         const cells = record.map((cell) => cell.trim());
         cells.length = cells.findLastIndex(Boolean) + 1;
-        if (cells.length && !/^sep=/i.test(cells[0] as string)) rows.push({ line, cells });
+        if (cells.length && !NOT_DATA.test(cells[0] as string)) rows.push({ line, cells });
         return null;
       },
     });
@@ -166,11 +168,21 @@ function plainNumber(cell: string, mark: DecimalMark | undefined): string {
   return plain.replace(/\.0*$/, "");
 }
 
+function timeUnitOf(heading = "", firstTime = "", { timeUnit, every }: Recording): number {
+  const [, suffix, unit = suffix] = UNIT_IN_HEADING.exec(heading) ?? [];
+  const isLate = NUMBER.test(firstTime) && Number.parseFloat(firstTime) > LATEST_PLAIN_START;
+  if (isLate && (timeUnit ?? unit ?? every) === undefined) {
+    throw new InputError(`the times start at ${firstTime}; set timeUnit to ms, s or d`);
+  }
+  return parseDuration(`1${timeUnit ?? unit ?? "s"}`);
+}
+
 function parseTime(cell: string, mark: DecimalMark | undefined, unitMs: number): number {
   if (NUMBER.test(cell)) return Number(plainNumber(cell, mark)) * unitMs;
   const [, hours, minutes, seconds] = CLOCK_TIME.exec(cell) ?? [];
   if (seconds !== undefined) {
     return ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds.replace(",", "."))) * 1000;
   }
+  if (!/^[\d.]/.test(cell)) throw new InputError(`${quote(cell)} is not a time`);
   return /^[\d.]+\s*[a-z]+$/i.test(cell) ? parseDuration(cell) : parseInstant(cell);
 }

@@ -9,6 +9,10 @@ export const recordingShape = {
   file: z.string().optional().describe("A CSV file, relative to the profile"),
   column: z.string().optional().describe("The heading of the values"),
   timeColumn: z.string().optional().describe("The heading of the times"),
+  timeUnit: z
+    .enum(["ms", "s", "min", "h", "d"])
+    .optional()
+    .describe("Of times that are plain numbers"),
   decimal: z.enum([".", ","]).optional().describe("The decimal mark, if the file leaves it open"),
   every: positiveDuration.optional().describe("The time between rows, in place of a time column"),
 };

@@ -50,7 +50,7 @@ describe.each(await loadSubjects())("the contract of %s", (simulator, subject) =
   });
 
   it("has each client and version in docs/compatibility.md", () => {
-    const page = readFileSync(join(ROOT, "docs/compatibility.md"), "utf8");
+    const page = readFileSync(join(ROOT, "docs/compatibility.md"), "utf8").replace(/ +/g, " ");
     for (const { name, version } of subject.clients)
       expect(page).toContain(`| ${name} | ${version} |`);
   });
