@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { profileJsonSchema } from "../core/profile/json-schema.ts";
@@ -26,9 +26,7 @@ function stamp(): BuildStamp {
   return { commit: git.status === 0 ? git.stdout.trim() : null, digest: hash.digest("hex") };
 }
 
-mkdirSync("dist", { recursive: true });
-for (const file of readdirSync("dist")) if (file.endsWith(".js")) rmSync(join("dist", file));
-
+// Chunks of earlier builds stay until `npm pack`: a running rack may still load them.
 await build({
   entryPoints: { cli: "rack/cli/main.ts", index: "rack/index.ts" },
   outdir: "dist",

@@ -14,7 +14,7 @@ import { fileLayer, type Layer, ProfileSource } from "./source.ts";
 const MAX_LAYERS = 16;
 const SHIPPED_NAME = /^[a-z\d-]+(\/[a-z\d-]+)?$/;
 
-/** A file's path, a shipped name such as `s7/s7-1200`, a simulator's name, or the data itself. */
+/** A file's path, a shipped `<simulator>/<name>`, a simulator's name, or the data itself. */
 export type ProfileInput = string | Record<string, unknown>;
 
 export class ProfileLoader {
@@ -25,7 +25,7 @@ export class ProfileLoader {
     this.shippedFolder = shippedFolder;
   }
 
-  /** Such as `modbus/standard`. */
+  /** Each as `<simulator>/<name>`. */
   shippedNames(): string[] {
     const folders = readdirSync(this.shippedFolder, { withFileTypes: true });
     return folders
@@ -88,7 +88,7 @@ export class ProfileLoader {
     }
   }
 
-  /** Shipped names have no dot in them, so they never hide a user's `modbus.yaml`. */
+  /** Shipped names have no dot in them, so they never hide a user's YAML or JSON file. */
   private find(reference: string, folder: string | undefined): Layer {
     const shipped = SHIPPED_NAME.test(reference) ? this.findShipped(reference) : undefined;
     if (shipped) return shipped;

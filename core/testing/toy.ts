@@ -1,4 +1,4 @@
-// A toy protocol with what Modbus lacks: several items in a request, pushed frames, a secret and
+// A toy protocol that uses the rest of core: several items in a request, pushed frames, a secret and
 // a pipe. Its frames are lines of text, such as `7 read a b`, answered by `7 a=1 b=error:4`.
 
 import { onTestFinished } from "vitest";
