@@ -67,6 +67,8 @@ export interface Injected {
 /** What a session may do to its connection. */
 export interface Link {
   readonly peer: Peer;
+  /** Replies to earlier requests that have not left yet: the client cannot have seen them. */
+  readonly unsentReplies: number;
   /** Sends a frame that no request asked for. It takes over `frame`, and faults apply to it. */
   push(frame: Buffer, note?: unknown): void;
   /** Closes after the replies already made. */

@@ -81,6 +81,9 @@ export class Connection implements Receiver, Link, FaultedLine {
   /** The verdict on the first request in the backlog, and the stalls that it still waits for. */
   private stalled: Verdict | undefined;
   private stalls = 0;
+  /** Replies that wait in `out`, and those that wait in the outbox. */
+  private collectedReplies = 0;
+  private postedReplies = 0;
   /** Set once no further request will be served. */
   private ending: "fin" | "reset" | "after-outbox" | undefined;
 
@@ -96,6 +99,10 @@ export class Connection implements Receiver, Link, FaultedLine {
       delivered: (ending) => (ending ? this.close(ending) : this.resume()),
     });
     this.session = endpoint.wire.open(this);
+  }
+
+  get unsentReplies(): number {
+    return this.collectedReplies + this.postedReplies;
   }
 
   receive(input: ByteWriter): void {
@@ -184,6 +191,7 @@ export class Connection implements Receiver, Link, FaultedLine {
           );
         }
         this.requests++;
+        if (out.length > replyStart) this.collectedReplies++;
         start += size;
         if (out.length >= WRITE_AT_BYTES || this.isDatagram) this.flush();
       }
@@ -225,7 +233,7 @@ export class Connection implements Receiver, Link, FaultedLine {
     }
     if (verdict || isBehind) {
       const frames = { request, reply: out.takeFrom(replyStart), note };
-      this.post(prepareReply(station.journal, origin, frames, verdict));
+      this.post(this.counted(prepareReply(station.journal, origin, frames, verdict)));
     } else {
       const replySize = out.length - replyStart;
       station.journal.record(
@@ -268,6 +276,17 @@ export class Connection implements Receiver, Link, FaultedLine {
     return false;
   }
 
+  private counted(reply: Reply): Reply {
+    if (reply.bytes.length === 0) return reply;
+    const { onSent } = reply;
+    this.postedReplies++;
+    reply.onSent = () => {
+      this.postedReplies--;
+      onSent?.();
+    };
+    return reply;
+  }
+
   private post(reply: Reply): void {
     this.outbox.add(reply);
     this.isDetoured = true;
@@ -300,6 +319,7 @@ export class Connection implements Receiver, Link, FaultedLine {
   }
 
   private flush(): void {
+    this.collectedReplies = 0;
     if (out.length === 0) return;
     if (this.isOpen && !this.channel.write(out.bytes, out.length)) this.isClientFull = true;
     out.length = 0;
