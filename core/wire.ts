@@ -73,6 +73,8 @@ export interface Link {
   push(frame: Buffer, note?: unknown): void;
   /** Closes after the replies already made. */
   close(how?: "fin" | "reset"): void;
+  /** Closes once the client has been silent for `ms` of real time. The last call counts. */
+  closeWhenIdle(ms: number | undefined): void;
 }
 
 export type Transport =

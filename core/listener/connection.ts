@@ -13,7 +13,7 @@ import type { Reply } from "../faults/reply.ts";
 import type { Journal, Origin } from "../journal/journal.ts";
 import type { Peer } from "../operation.ts";
 import type { Logic } from "../tags/logic.ts";
-import { Occasion, type Trigger, unless } from "../trigger.ts";
+import { type Cancel, Occasion, type Trigger, unless } from "../trigger.ts";
 import {
   describeFrames,
   type Endpoint,
@@ -25,6 +25,7 @@ import {
 } from "../wire.ts";
 import type { Channel, Receiver } from "./channel.ts";
 import { prepareReply, respondUnder } from "./detour.ts";
+import { idleFor } from "./line.ts";
 import { Outbox } from "./outbox.ts";
 
 /** Replies are written once this many bytes have collected, so back-pressure acts mid-read. */
@@ -84,6 +85,7 @@ export class Connection implements Receiver, Link, FaultedLine {
   /** Replies that wait in `out`, and those that wait in the outbox. */
   private collectedReplies = 0;
   private postedReplies = 0;
+  private cancelIdleClose: Cancel | undefined;
   /** Set once no further request will be served. */
   private ending: "fin" | "reset" | "after-outbox" | undefined;
 
@@ -149,12 +151,19 @@ export class Connection implements Receiver, Link, FaultedLine {
     this.dispose();
   }
 
+  closeWhenIdle(ms: number | undefined): void {
+    this.cancelIdleClose?.();
+    if (ms !== undefined && this.isOpen)
+      this.cancelIdleClose = idleFor(this, ms)(() => this.close());
+  }
+
   dispose(): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     this.ending ??= "fin";
     this.backlog = undefined;
     this.outbox.abandon();
+    this.cancelIdleClose?.();
     this.session.closed?.();
     this.closed.fire();
   }
