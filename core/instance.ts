@@ -209,6 +209,7 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
         logic: this.logic,
         setRunning: (isRunning) => this.setRunning(isRunning),
         disconnect: () => this.listener.disconnectAll("fin"),
+        mainAddress: () => this.listener.mainAddress,
         resolveFile: (path, file) => source.resolveFile(path, file),
       });
       for (const [index, fault] of profile.faults.entries()) {

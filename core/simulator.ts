@@ -61,6 +61,8 @@ export interface DeviceContext {
   setRunning(isRunning: boolean): void;
   /** Closes every connection. */
   disconnect(): void;
+  /** Where the main endpoint listens, for a protocol that tells its clients. */
+  mainAddress(): { host: string; port: number };
   /** The file that the profile names at `path`, which is relative to the profile that says it. */
   resolveFile(path: Path, file: string): string;
 }

@@ -78,7 +78,9 @@ export interface Link {
 }
 
 export type Transport =
-  | { transport: "tcp" | "udp"; port?: number }
+  | { transport: "tcp"; port?: number }
+  /** `"main"` is the main endpoint's number, for a protocol that has one port on both transports. */
+  | { transport: "udp"; port?: number | "main" }
   | { transport: "tls"; port?: number; tls: TlsFiles }
   | { transport: "pipe"; path: string }
   | { transport: "serial"; serial: SerialSettings };

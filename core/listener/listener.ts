@@ -42,6 +42,7 @@ export class Listener {
   /** Oldest first. UDP senders and serial lines are not among them. */
   readonly connections = new Set<Connection>();
   readonly addresses: EndpointAddress[] = [];
+  mainAddress = { host: "127.0.0.1", port: 0 };
   peak = 0;
   total = 0;
   private lastId = 0;
@@ -59,7 +60,8 @@ export class Listener {
 
   async open({ host, port, defaultPort }: ListenOptions): Promise<void> {
     for (const [index, endpoint] of this.station.endpoints().entries()) {
-      const own = "port" in endpoint ? endpoint.port : undefined;
+      const given = "port" in endpoint ? endpoint.port : undefined;
+      const own = given === "main" ? this.mainAddress.port : given;
       const number =
         (index === 0 || port === 0 ? port : undefined) ?? own ?? (index ? 0 : defaultPort);
       const portHost: PortHost = {
@@ -76,6 +78,7 @@ export class Listener {
         throw explainBindError(error, host, where, remedy);
       });
       this.ports.push(opened);
+      if (index === 0 && "port" in opened.address) this.mainAddress = { host, ...opened.address };
       this.addresses.push({
         name: endpoint.name,
         transport: endpoint.transport,
