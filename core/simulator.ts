@@ -7,7 +7,7 @@ import type { FaultKind } from "./faults/fault-kind.ts";
 import type { Path } from "./input/input-error.ts";
 import type { Line } from "./listener/line.ts";
 import type { Op } from "./operation.ts";
-import type { DataType, ScalarType } from "./tags/data-type.ts";
+import type { DataType } from "./tags/data-type.ts";
 import type { Logic } from "./tags/logic.ts";
 import type { Placement } from "./tags/tag.ts";
 import type { TagTable } from "./tags/tag-table.ts";
@@ -22,7 +22,7 @@ export interface Simulator<Settings = unknown, TagSettings = unknown, P extends 
   /** What a tag has in this protocol beyond the common keys: at least its address. */
   readonly tagSchema: z.ZodType<TagSettings> & Pick<z.ZodObject, "shape">;
   /** Types that only this protocol has. */
-  readonly types?: readonly ScalarType[];
+  readonly types?: readonly DataType[];
   /** Each request's own name, and what such a request can do. */
   readonly operations: Readonly<Record<string, readonly Op[]>>;
   readonly errors: ErrorCodes;

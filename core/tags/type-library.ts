@@ -7,7 +7,6 @@ import {
   type Dimension,
   type EnumType,
   SCALAR_TYPES,
-  type ScalarType,
 } from "./data-type.ts";
 import { parseValue } from "./values.ts";
 
@@ -29,19 +28,20 @@ export type TypeDeclaration = z.output<typeof typeDeclaration>;
 export class TypeLibrary {
   /** The types that the profile declares, in its order. */
   readonly declared: readonly DataType[];
-  private readonly scalars: ReadonlyMap<string, ScalarType>;
+  private readonly builtIns: ReadonlyMap<string, DataType>;
   private readonly declarations: ReadonlyMap<string, TypeDeclaration>;
   private readonly bySpelling = new Map<string, DataType>();
   private readonly sizes = new Map<DataType, { values: number; depth: number }>();
   private readonly underway: string[] = [];
 
-  constructor(declarations: Record<string, TypeDeclaration>, ownTypes: readonly ScalarType[] = []) {
-    const scalars = [...Object.values(SCALAR_TYPES), ...ownTypes];
-    this.scalars = new Map(scalars.map((type) => [type.name, type]));
+  constructor(declarations: Record<string, TypeDeclaration>, ownTypes: readonly DataType[] = []) {
+    const builtIns = [...Object.values(SCALAR_TYPES), ...ownTypes];
+    this.builtIns = new Map(builtIns.map((type) => [type.name, type]));
     this.declarations = new Map(Object.entries(declarations));
     this.declared = [...this.declarations.keys()].map((name) =>
       within(["types", name], () => {
-        if (this.scalars.has(name)) throw new InputError("is a built-in type; choose another name");
+        if (this.builtIns.has(name))
+          throw new InputError("is a built-in type; choose another name");
         return this.parse(name);
       }),
     );
@@ -83,9 +83,9 @@ export class TypeLibrary {
   private buildNamed(name: string): DataType {
     const declaration = this.declarations.get(name);
     if (!declaration) {
-      const scalar = this.scalars.get(name.toLowerCase());
-      if (scalar) return scalar;
-      const known = [...this.scalars.keys(), ...this.declarations.keys()];
+      const builtIn = this.builtIns.get(name.toLowerCase());
+      if (builtIn) return builtIn;
+      const known = [...this.builtIns.keys(), ...this.declarations.keys()];
       throw new InputError(unknownWord("type", name, known));
     }
     if (this.underway.includes(name)) {
