@@ -12,6 +12,7 @@ import {
   numberCodec,
 } from "../../core/tags/codec.ts";
 import { type DataType, integerType, underlying } from "../../core/tags/data-type.ts";
+import { swappedCodec } from "../../core/tags/swapped-codec.ts";
 import { textCodec } from "../../core/tags/text-codec.ts";
 import type { ByteOrder, StringOrder } from "./settings.ts";
 
@@ -68,22 +69,7 @@ export function registerCodec(named: DataType, orders: Orders): Codec {
 function orderedNumber(name: string, order: ByteOrder): Codec {
   const codec = numberCodec(name, order === "ABCD" || order === "BADC" ? "BE" : "LE") as Codec;
   const aligned = { ...codec, alignment: REGISTER_BITS };
-  return order === "BADC" || order === "CDAB" ? swapped(aligned) : aligned;
-}
-
-function swapped(codec: Codec): Codec {
-  const scratch = Buffer.alloc(codec.bits / 8);
-  return {
-    ...codec,
-    read(bytes, bit) {
-      bytes.copy(scratch, 0, bit >>> 3);
-      return codec.read(scratch.swap16(), 0);
-    },
-    write(bytes, bit, value) {
-      codec.write(scratch.fill(0), 0, value);
-      scratch.swap16().copy(bytes, bit >>> 3);
-    },
-  };
+  return order === "BADC" || order === "CDAB" ? swappedCodec(aligned) : aligned;
 }
 
 /** Seconds since 1970. */
@@ -108,5 +94,5 @@ function stringCodec(isWide: boolean, length: number | undefined, order: StringO
   if (length === undefined) throw new InputError("needs a length, as in string(20)", ["type"]);
   const text = textCodec(isWide ? "utf16le" : "utf8", length);
   const codec = { ...text, bits: alignUp(text.bits, REGISTER_BITS), alignment: REGISTER_BITS };
-  return isWide === (order === "high-first") ? swapped(codec) : codec;
+  return isWide === (order === "high-first") ? swappedCodec(codec) : codec;
 }
