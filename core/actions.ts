@@ -28,7 +28,7 @@ const rebootArguments = z.strictObject({
   ms: realDuration.default(0).describe("How long the port stays closed"),
 });
 
-const downloadArguments = z.strictObject({
+export const downloadArguments = z.strictObject({
   profile: z
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()

@@ -136,7 +136,11 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
   }
 
   /** Nothing changes unless the whole profile is good. */
-  async download(input: ProfileInput | undefined, shift: boolean): Promise<ActionResult> {
+  async download(
+    input: ProfileInput | undefined,
+    shift: boolean,
+    install = (program: Program): void => this.device.download(program),
+  ): Promise<ActionResult> {
     if (shift && !this.simulator.hasSymbols) {
       throw new InputError(`${this.simulator.name} has no symbols to move`, ["shift"]);
     }
@@ -145,7 +149,7 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
     const shifts = this.shifts + (shift ? 1 : 0);
     const program = this.compile(loaded, shifts);
     const react = this.compileReactions(loaded, program);
-    this.device.download(program);
+    install(program);
     this.formerPrograms.push({ tags: this.program.tags, lastSeq: this.journal.last });
     if (this.formerPrograms.length > MOST_PROGRAMS_KEPT) {
       this.journal.forgetThrough(this.formerPrograms.shift()?.lastSeq ?? 0);
@@ -208,6 +212,7 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
         clock: this.clock,
         logic: this.logic,
         setRunning: (isRunning) => this.setRunning(isRunning),
+        download: (input, shift, install) => this.download(input, shift, install),
         disconnect: () => this.listener.disconnectAll("fin"),
         mainAddress: () => this.listener.mainAddress,
         resolveFile: (path, file) => source.resolveFile(path, file),

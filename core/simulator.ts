@@ -59,6 +59,12 @@ export interface DeviceContext {
   readonly logic: Logic;
   /** Does what the `stop` and `run` actions do. */
   setRunning(isRunning: boolean): void;
+  /** Does what the `download` action does, with `install` in place of the device's `download`. */
+  download(
+    profile: string | Record<string, unknown> | undefined,
+    shift: boolean,
+    install: (program: Program) => void,
+  ): Promise<ActionResult>;
   /** Closes every connection. */
   disconnect(): void;
   /** Where the main endpoint listens, for a protocol that tells its clients. */
