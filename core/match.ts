@@ -85,7 +85,8 @@ export class Matcher {
     const tag = this.tagIn(table);
     const items = operation.items.filter((item) => {
       const itemOp = item.op ?? operation.op;
-      if (!(isAnyOp || op === itemOp) || (only !== undefined && only !== itemOp)) return false;
+      const isNamed = isAnyOp || op === itemOp || op === item.name;
+      if (!isNamed || (only !== undefined && only !== itemOp)) return false;
       return reference === undefined || (tag && item.span && overlaps(item.span, tag));
     });
     const needsItem = reference !== undefined || only !== undefined;

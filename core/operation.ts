@@ -20,6 +20,8 @@ export interface Operation {
 export interface Item {
   /** Set where it differs from the operation's. */
   op?: Op;
+  /** Where one frame bundles several of the protocol's requests: the one that this belongs to. */
+  name?: string;
   address: string;
   /** Absent when the address leads nowhere. */
   span?: Span;
