@@ -19,6 +19,7 @@ export const DEVICE_CASES: Case[] = [
   },
   {
     name: "has its write verified",
+    tags: ["write_int"],
     async run(rig) {
       await rig.connect();
       const verified = rig.plc.verify({
@@ -36,6 +37,7 @@ export const DEVICE_CASES: Case[] = [
   },
   {
     name: "finds everything as at the start after a reset",
+    tags: ["write_int"],
     async run(rig) {
       const { plc } = rig;
       await rig.connect();

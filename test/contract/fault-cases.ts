@@ -105,6 +105,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "drop: a write is lost with its reply",
+    tags: ["write_int"],
     async run(rig) {
       await rig.connect(HASTY);
       await rig.arm({ kind: "drop", match: WRITE_PROBE });
@@ -114,6 +115,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "drop: with apply, only the reply is lost",
+    tags: ["write_int"],
     async run(rig) {
       await rig.connect(HASTY);
       await rig.arm({ kind: "drop", apply: true, match: WRITE_PROBE });
@@ -123,6 +125,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "error: one tag is refused, and a refused write changes nothing",
+    tags: ["write_int"],
     async run(rig) {
       const code = rig.subject.errorCode;
       await rig.connect();
@@ -158,6 +161,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "ignore-write: a write is acknowledged and lost",
+    tags: ["write_int"],
     async run(rig) {
       await rig.connect();
       await rig.arm({ kind: "ignore-write", match: { tag: "write_int" } });
@@ -261,6 +265,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "blackhole: input is lost, with no FIN",
+    tags: ["write_int"],
     async run(rig) {
       const { chunks } = await rig.connectThroughTap(HASTY);
       const id = await rig.arm({ kind: "blackhole" });
@@ -272,6 +277,7 @@ export const FAULT_CASES: Case[] = [
   },
   {
     name: "freeze: a write is carried out only after the thaw",
+    tags: ["write_int"],
     async run(rig) {
       await rig.connect();
       const id = await rig.arm({ kind: "freeze" });
