@@ -16,9 +16,10 @@ describe.each(await loadSubjects())("the contract of %s", (simulator, subject) =
     const plc = await start(simulator);
     const kinds = (await plc.info()).faults.map(({ name }) => name);
     await plc.close();
-    expect(
-      kinds.filter((kind) => !FAULT_CASES.some(({ name }) => name.startsWith(`${kind}: `))),
-    ).toEqual([]);
+    const cases = [...FAULT_CASES, ...(subject.cases ?? [])];
+    expect(kinds.filter((kind) => !cases.some(({ name }) => name.startsWith(`${kind}: `)))).toEqual(
+      [],
+    );
   });
 
   it("reads every standard tag of the profile through at least one client", async () => {

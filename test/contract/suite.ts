@@ -23,7 +23,7 @@ export async function loadSubjects(): Promise<[simulator: string, subject: Subje
 
 export function casesFor(subject: Subject, client: Client): Case[] {
   const isReachable = (tag: string): boolean => tag in subject.tags && !client.cannotReach?.[tag];
-  const all = [...tagCases(subject, client), ...DEVICE_CASES, ...FAULT_CASES];
+  const all = [tagCases(subject, client), DEVICE_CASES, FAULT_CASES, subject.cases ?? []].flat();
   return all.filter(({ tags = [] }) => tags.every(isReachable));
 }
 

@@ -1,6 +1,7 @@
 // What the contract suite needs to know about one simulator: test/drivers/<simulator>/subject.ts.
 
 import { join } from "node:path";
+import type { Case } from "../contract/rig.ts";
 import { PYTHON, ROOT } from "../support/paths.ts";
 import type { Place } from "./adapter.ts";
 
@@ -16,6 +17,8 @@ export interface Subject {
   missing: Place;
   /** An error to inject for one tag. */
   errorCode: string;
+  /** Its own cases, such as one for each kind of fault that only it has. */
+  cases?: Case[];
   clients: Client[];
 }
 
