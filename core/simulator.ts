@@ -11,7 +11,7 @@ import type { DataType } from "./tags/data-type.ts";
 import type { Logic } from "./tags/logic.ts";
 import type { Placement } from "./tags/tag.ts";
 import type { TagTable } from "./tags/tag-table.ts";
-import type { TypeLibrary } from "./tags/type-library.ts";
+import type { TypeDialect, TypeLibrary } from "./tags/type-library.ts";
 import type { Json } from "./tags/values.ts";
 import type { Endpoint, Program } from "./wire.ts";
 
@@ -23,6 +23,9 @@ export interface Simulator<Settings = unknown, TagSettings = unknown, P extends 
   readonly tagSchema: z.ZodType<TagSettings> & Pick<z.ZodObject, "shape">;
   /** Types that only this protocol has. */
   readonly types?: readonly DataType[];
+  /** What a declared type has in this protocol beyond the common keys. */
+  readonly typeSchema?: Pick<z.ZodObject, "shape">;
+  readonly typeDialect?: TypeDialect;
   /** Each request's own name, and what such a request can do. */
   readonly operations: Readonly<Record<string, readonly Op[]>>;
   readonly errors: ErrorCodes;

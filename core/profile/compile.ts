@@ -27,7 +27,7 @@ export function compileProfile(
   profile: Profile,
   { logic, seed, shifts }: CompileOptions,
 ): Program {
-  const types = new TypeLibrary(profile.types, simulator.types);
+  const types = new TypeLibrary(profile.types, simulator.types, simulator.typeDialect);
   const tags = new TagTable();
   const declarations = Object.entries(profile.tags).map(([name, settings]) => ({
     name,

@@ -60,6 +60,9 @@ export function profileSchemaOf(simulator: Simulator): z.ZodObject {
     schemas.get(simulator) ??
     commonProfile.extend({
       device: simulator.deviceSchema.prefault({}),
+      types: z
+        .record(z.string(), typeDeclaration.extend(simulator.typeSchema?.shape ?? {}))
+        .default({}),
       tags: z.record(z.string().min(1).max(256), tagSchemaOf(simulator)).default({}),
     });
   schemas.set(simulator, schema);

@@ -24,17 +24,27 @@ export const typeDeclaration = z.strictObject({
 });
 export type TypeDeclaration = z.output<typeof typeDeclaration>;
 
+/** Reads a protocol's own spelling of a type. Undefined for any other. */
+export type TypeDialect = (spelling: string, library: TypeLibrary) => DataType | undefined;
+
 /** Turns a profile's type names, such as `int16[10]`, `string(20)` or `Motor`, into types. */
 export class TypeLibrary {
   /** The types that the profile declares, in its order. */
   readonly declared: readonly DataType[];
+  /** With the keys of the simulator's `typeSchema`. */
+  readonly declarations: ReadonlyMap<string, TypeDeclaration>;
   private readonly builtIns: ReadonlyMap<string, DataType>;
-  private readonly declarations: ReadonlyMap<string, TypeDeclaration>;
+  private readonly dialect: TypeDialect | undefined;
   private readonly bySpelling = new Map<string, DataType>();
   private readonly sizes = new Map<DataType, { values: number; depth: number }>();
   private readonly underway: string[] = [];
 
-  constructor(declarations: Record<string, TypeDeclaration>, ownTypes: readonly DataType[] = []) {
+  constructor(
+    declarations: Record<string, TypeDeclaration>,
+    ownTypes: readonly DataType[] = [],
+    dialect?: TypeDialect,
+  ) {
+    this.dialect = dialect;
     const builtIns = [...Object.values(SCALAR_TYPES), ...ownTypes];
     this.builtIns = new Map(builtIns.map((type) => [type.name, type]));
     this.declarations = new Map(Object.entries(declarations));
@@ -51,7 +61,7 @@ export class TypeLibrary {
   parse(spelling: string): DataType {
     let type = this.bySpelling.get(spelling);
     if (!type) {
-      type = this.build(spelling);
+      type = this.dialect?.(spelling, this) ?? this.build(spelling);
       this.checkSize(type);
       this.bySpelling.set(spelling, type);
     }
@@ -147,7 +157,7 @@ function tooDeep(): InputError {
   return new InputError(`types nest more than ${MAX_NESTING} deep`);
 }
 
-function parseDimension(text: string): Dimension {
+export function parseDimension(text: string): Dimension {
   const [, size, lower = "0", upper] = DIMENSION.exec(text) ?? [];
   const count = size === undefined ? Number(upper) - Number(lower) + 1 : Number(size);
   if (!(count >= 1)) throw new InputError(`[${text}] is not an array size; write [10] or [1..10]`);
