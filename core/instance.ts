@@ -159,7 +159,10 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
     const notApplied = (["faults", "connections", "journal"] as const).filter(
       (section) => !isDeepStrictEqual(loaded.profile[section], this.atStart.profile[section]),
     );
-    return { tags: program.tags.size, notApplied };
+    const orphans = this.faults
+      .all()
+      .filter((fault) => fault.definition.match.tag && !fault.target());
+    return { tags: program.tags.size, notApplied, orphanedFaults: orphans.map(({ id }) => id) };
   }
 
   endpoints(): readonly Endpoint[] {

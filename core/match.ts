@@ -1,5 +1,6 @@
 // Which requests a fault applies to, and which entries a journal query returns.
 
+import { isIP } from "node:net";
 import * as z from "zod";
 import { InputError, within } from "./input/input-error.ts";
 import { unknownWord } from "./input/suggest.ts";
@@ -8,12 +9,15 @@ import { overlaps } from "./tags/space.ts";
 import type { Tag } from "./tags/tag.ts";
 import type { TagTable } from "./tags/tag-table.ts";
 
-const CLIENT = /^(\d+|(\d+\.){3}\d+(:\d+)?|[\da-f]*:[\da-f:.]+|\[[\da-f:.]+\]:\d+)$/;
+function namesClient(text: string): boolean {
+  const address = text.replace(/^\[(.*)\]:\d+$|^([\d.]+):\d+$/, "$1$2");
+  return /^[1-9]\d*$/.test(text) || isIP(address) !== 0;
+}
 
 export const clientSchema = z
   .union([
     z.int().min(1),
-    z.string().regex(CLIENT, "expected an IP address, address:port or a connection's id"),
+    z.string().refine(namesClient, "expected an IP address, address:port or a connection's id"),
   ])
   .describe("An IP address, address:port, or a connection's id");
 

@@ -27,6 +27,15 @@ it("arms a fault and runs an action, also for a write through the admin API", as
   expect(await (await toy.connect()).ask("1 read b")).toBe("1 b=error:4");
 });
 
+it("can arm a fault for each of any number of writes", async () => {
+  const toy = await startToy({ reactions: [{ when: "a", fault: { kind: "error", count: 1 } }] });
+  const client = await toy.connect();
+  for (let round = 0; round < 1010; round++) {
+    await toy.setTag("a", 1);
+    expect(await client.ask("1 read b")).toBe("1 b=error:4");
+  }
+});
+
 it.each([
   [{ when: "z", set: { a: 1 } }, 'reactions[0].when: unknown tag "z"'],
   [{ when: "a" }, "does nothing"],

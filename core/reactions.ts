@@ -3,12 +3,13 @@
 import * as z from "zod";
 import { compileExpression, type Expression } from "./expression.ts";
 import { InputError, within } from "./input/input-error.ts";
+import { prepareAssignment } from "./tags/assignment.ts";
 import type { Value } from "./tags/data-type.ts";
 import type { WriteObserver } from "./tags/logic.ts";
 import { isLost, overlaps, type Space } from "./tags/space.ts";
 import type { Tag } from "./tags/tag.ts";
 import type { TagTable } from "./tags/tag-table.ts";
-import { castValue, isRecord, parseValue } from "./tags/values.ts";
+import { castValue, isRecord } from "./tags/values.ts";
 
 export const reactionSchema = z.strictObject({
   when: z.string().describe("The tag whose write sets this off"),
@@ -90,9 +91,8 @@ function compileAssignment(tag: Tag, input: unknown, tags: TagTable): Effect {
     const expression = within(["expression"], () => compile(source, tags));
     return () => tag.write(castValue(tag.type, evaluate(expression, tag)), "reaction");
   }
-  const value = parseValue(tag.type, input);
-  tag.cell.check(value);
-  return () => tag.write(value, "reaction");
+  const assign = prepareAssignment(tag, input);
+  return () => tag.change(assign, "reaction");
 }
 
 function compile(source: string, tags: TagTable): Expression {

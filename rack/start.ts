@@ -19,7 +19,7 @@ export const startOptionsSchema = z.strictObject({
   adminPort: z.union([port, z.literal("default")]).default(0),
   /** Start with the clock stopped at 0. */
   paused: z.boolean().default(false),
-  seed: z.int().default(1),
+  seed: z.int().min(0).default(1),
   /** The date at clock 0, in ISO 8601. Now by default. */
   epoch: z.string().transform(parsedBy(parseInstant)).optional(),
   /** Needed beyond loopback; one is generated if none is given. */

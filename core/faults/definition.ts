@@ -107,6 +107,10 @@ export function checkFault(input: unknown, target: FaultTarget): CheckedFault {
   within(["match"], () => {
     checkMatch(definition.match, simulator, [target.tags]);
     checkMatchSuits(kind, definition.match, simulator);
+    const { tag } = definition.match;
+    if (kind.only === "write" && tag !== undefined && target.tags.find(tag).access === "read") {
+      throw new InputError(`clients cannot write ${tag}`, ["tag"]);
+    }
   });
   if (kind.appliesTo === "port") {
     const key = ["skip", "count", "every", "probability"].find((each) => each in definition);

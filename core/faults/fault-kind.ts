@@ -39,7 +39,7 @@ export type Need = "connections" | "tcp" | "ids" | "tags" | "requests";
 export interface Behaviour {
   /** Before the device sees a request on which the fault fires. */
   before?(exchange: Exchange, items: readonly Item[]): void;
-  /** On the reply to such a request, or on a pushed frame. Not called when there is no reply. */
+  /** On the reply to such a request, or on a pushed frame. Its bytes are empty where the connection ends instead. */
   after?(reply: Reply, exchange: Exchange): void;
   /** On a request that matches, but which the timing keys let pass. */
   passed?(items: readonly Item[]): void;
@@ -85,7 +85,7 @@ export class Exchange implements Interference {
   isAnswered = true;
   /** The connection ends here, in place of a reply. */
   ending: "fin" | "reset" | undefined;
-  /** The connection reads nothing more, this request included, until all these have fired. */
+  /** This request, and those behind it, are served only once all these have fired. */
   readonly stalls: Trigger[] = [];
   wholeError: number | undefined;
   readonly itemErrors = new Map<Item, number>();

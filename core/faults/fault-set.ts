@@ -41,7 +41,9 @@ export class FaultSet {
 
   add(checked: CheckedFault): ArmedFault {
     if (this.faults.length >= MAX_FAULTS) {
-      throw new InputError(`there are already ${MAX_FAULTS} faults; delete some first`);
+      const spent = this.faults.find(({ isActive }) => !isActive);
+      if (!spent) throw new InputError(`${MAX_FAULTS} faults are active; delete some first`);
+      this.remove(spent);
     }
     const fault = new ArmedFault(++this.lastId, checked, this.host, () => this.review());
     this.faults = [...this.faults, fault];
@@ -74,7 +76,12 @@ export class FaultSet {
     isPush: boolean,
   ): Verdict | undefined {
     let verdict: Verdict | undefined;
-    for (const fault of this.faults) {
+    const isStuck = (fault: ArmedFault): number => Number(line.stuck.has(fault));
+    // Input that a connection loses must not use up other faults.
+    const faults = line.stuck.size
+      ? this.faults.toSorted((left, right) => isStuck(right) - isStuck(left))
+      : this.faults;
+    for (const fault of faults) {
       const { kind, behaviour } = fault;
       let items = operation.items;
       if (!line.stuck.has(fault)) {
@@ -91,6 +98,7 @@ export class FaultSet {
       verdict ??= { exchange: new Exchange(operation, line), faults: [] };
       verdict.faults.push(fault);
       behaviour.before?.(verdict.exchange, items);
+      if (isStuck(fault) && !verdict.exchange.isServed) break;
     }
     return verdict;
   }

@@ -1,6 +1,8 @@
 // What the contract suite cannot show through clients that send one request at a time.
 
+import { createServer } from "node:net";
 import { describe, expect, it } from "vitest";
+import { listenOn } from "../listener/bind.ts";
 import { startToy } from "../testing/toy.ts";
 
 /** The places, from 1, of the reads on which a fault fires. */
@@ -98,6 +100,7 @@ describe("matching", () => {
     ],
     [{ kind: "drop", match: { unit: 1 } }, "toy has no units"],
     [{ kind: "drop", match: { client: "me" } }, "match.client: expected an IP address"],
+    [{ kind: "drop", match: { client: "999.1.1.1" } }, "match.client: expected an IP address"],
     [{ kind: "error", code: 10 }, "code: must be 1 to 9"],
     [{ kind: "stale", match: { op: "write" } }, "fires only on a read"],
     [{ kind: "deaf", ms: 1, match: { tag: "a" } }, "matched by client only"],
@@ -256,6 +259,72 @@ describe("faults on connections", () => {
       "3 a=5",
       "4 b=2",
     ]);
+  });
+
+  it("freeze journals requests as they arrive, and notices a client that leaves", async () => {
+    const toy = await startToy({ connections: { max: 1 }, faults: [{ kind: "freeze", count: 1 }] });
+    const frozen = await toy.connect();
+    frozen.say("1 write a=5", "2 read a");
+    expect(await arrived(toy, 2)).toEqual({ ok: true });
+    expect((await toy.journal()).entries.map(({ waiting }) => waiting)).toEqual([true, true]);
+    frozen.raw.socket.destroy();
+    expect(await (await toy.connect()).ask("3 read a")).toBe("3 a=1");
+  });
+
+  it("input that is lost uses up no other fault", async () => {
+    const toy = await startToy({
+      faults: [
+        { kind: "close", count: 1 },
+        { kind: "deaf", ms: "1h" },
+      ],
+    });
+    (await toy.connect()).say("1 read a");
+    await arrived(toy, 1);
+    expect((await toy.faults()).map(({ fired }) => fired)).toEqual([0, 1]);
+  });
+
+  it("close can be delayed, and lets a merged reply go first", async () => {
+    const late = { kind: "delay", ms: "1h", skip: 1 };
+    const toy = await startToy({
+      faults: [{ kind: "merge", replies: 3 }, { kind: "close", skip: 1 }, late],
+    });
+    const client = await toy.connect();
+    client.say("1 read a", "2 read a");
+    expect([await client.hear(), (await toy.connections()).open]).toEqual(["1 a=1", 1]);
+    await toy.removeFault(3);
+    expect(await client.raw.ended).toBe("fin");
+  });
+
+  it.each(["delay", "freeze"])(
+    "a reaction's FIN waits for the reply that %s keeps back",
+    async (kind) => {
+      const reactions = [{ when: "a", action: "disconnect", args: { client: "writer" } }];
+      const toy = await startToy({
+        reactions,
+        faults: [kind === "delay" ? { kind, ms: "1h" } : { kind }],
+      });
+      const client = await toy.connect();
+      client.say("1 write a=5", "2 write b=5");
+      await arrived(toy, 1);
+      await toy.clearFaults();
+      expect([await client.hear(), await client.raw.ended, (await toy.getTag("b")).value]).toEqual([
+        "1 a=ok",
+        "fin",
+        2,
+      ]);
+    },
+  );
+
+  it("refuse says so when the port cannot be had again, and a reset tries once more", async () => {
+    const toy = await startToy({ faults: [{ kind: "refuse" }] });
+    const squatter = createServer();
+    await listenOn(squatter, { host: "127.0.0.1", port: toy.port });
+    await expect(toy.clearFaults()).rejects.toThrow("cannot be opened again");
+    squatter.close();
+    await toy.reset();
+    await toy.clearFaults();
+    expect(await (await toy.connect()).ask("1 read a")).toBe("1 a=1");
+    expect(toy.problems.splice(0)).toHaveLength(1);
   });
 
   it("limit can evict the oldest", async () => {

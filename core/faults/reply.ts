@@ -1,4 +1,4 @@
-import type { Cancel, Trigger } from "../trigger.ts";
+import { type Cancel, Occasion, type Trigger } from "../trigger.ts";
 
 /** Cuts a reply into pieces, and spaces them out. */
 export interface Pacer {
@@ -10,7 +10,11 @@ export interface Pacer {
 
 /** A reply on its way out, which faults may damage, cut up and keep back. */
 export class Reply {
-  bytes: Buffer;
+  bytes: Buffer = Buffer.alloc(0);
+  /** For a postponed request: serves it, when this reply's turn has come. */
+  make: (() => void) | undefined;
+  /** The size of that request. */
+  keptBytes = 0;
   /** Delays add up. */
   delayMs = 0;
   /** Whether later replies may pass this one while it waits. */
@@ -19,21 +23,15 @@ export class Reply {
   ending: "fin" | "reset" | undefined;
   readonly pacers: Pacer[] = [];
   onUnblocked: (() => void) | undefined;
-  onSent: (() => void) | undefined;
+  /** Fires when it has been sent, or never will be. */
+  readonly settled = new Occasion();
+  isSent = false;
   private readonly blocks = new Set<Cancel>();
   private sent = 0;
   private nextSize: number | undefined;
 
-  constructor(bytes: Buffer) {
-    this.bytes = bytes;
-  }
-
   get isBlocked(): boolean {
     return this.blocks.size > 0;
-  }
-
-  get isSent(): boolean {
-    return this.sent === this.bytes.length;
   }
 
   blockUntil(trigger: Trigger): void {
@@ -46,16 +44,23 @@ export class Reply {
 
   /** The bytes that may go now, or undefined while it must wait. */
   takePiece(): Buffer | undefined {
+    const { make } = this;
+    if (make && !this.isBlocked) {
+      this.make = undefined;
+      make();
+    }
     if (!this.isBlocked && this.nextSize === undefined) this.planPiece();
     if (this.isBlocked) return undefined;
     const piece = this.bytes.subarray(this.sent, this.sent + (this.nextSize as number));
     this.sent += piece.length;
     this.nextSize = undefined;
+    this.isSent = this.sent === this.bytes.length;
     return piece;
   }
 
-  abandon(): void {
+  settle(): void {
     for (const cancel of this.blocks) cancel();
+    this.settled.fire();
   }
 
   private planPiece(): void {

@@ -31,6 +31,8 @@ export interface JournalEntry {
   /** In hex, as the client got it. Absent while, or if, none was sent. */
   reply?: string;
   replyAfterMs?: number;
+  /** True while a fault keeps its reply back. */
+  waiting?: boolean;
 }
 
 export interface JournalItem {
@@ -77,6 +79,7 @@ export function toEntry(raw: RawEntry, operation: Operation, errors: ErrorCodes)
     faults: raw.marks?.faults ?? [],
     request: raw.request.toString("hex"),
     reply: raw.sent?.bytes.toString("hex"),
+    waiting: raw.marks?.isWaiting || undefined,
     replyAfterMs: raw.sent && Math.round(raw.sent.at - raw.arrivedAt),
   };
 }

@@ -143,6 +143,14 @@ describe("verify", () => {
     expect(await plc.verify({ match, atLeast: 2 })).toEqual({ ok: true });
   });
 
+  it("is never true of entries that were cleared while it watched", async () => {
+    const { plc, ask } = await modbusDevice("modbus");
+    const outcome = plc.verify({ match, count: 0, withinMs: 20 });
+    ask("03 0000 0001");
+    await plc.clearJournal();
+    expect((await outcome).ok).toBe(false);
+  });
+
   it("compares a float32 as the tag holds it, and shows the nearest miss", async () => {
     const { plc, ask } = await modbusDevice("modbus");
     ask("10 0c1c 0002 04 449a 522b");

@@ -24,6 +24,9 @@ export interface Marks {
   madeSize?: number;
   /** `performance.now()` when the reply's last byte left. Absent until then. */
   sentAt?: number;
+  isWaiting?: boolean;
+  /** The answer to a request that was served after it had been recorded. */
+  late?: { made: Buffer; sent: Buffer; note: unknown };
   isMalformed?: boolean;
 }
 
@@ -149,16 +152,16 @@ export class Journal {
     const replies = bytes.subarray(requestSize);
     const arrivedAt = this.numberOf(seq, ARRIVED_AT);
     const sentAt = marks ? marks.sentAt : arrivedAt;
-    const sent = replies.subarray(marks?.madeSize);
+    const sent = marks?.late?.sent ?? replies.subarray(marks?.madeSize);
     return {
       seq,
       origin: this.origins[slot] as Origin,
       arrivedAt,
       clock: this.numberOf(seq, CLOCK),
       request: bytes.subarray(0, requestSize),
-      reply: replies.subarray(0, marks?.madeSize),
+      reply: marks?.late?.made ?? replies.subarray(0, marks?.madeSize),
       sent: sentAt === undefined || sent.length === 0 ? undefined : { bytes: sent, at: sentAt },
-      note: this.notes[slot],
+      note: marks?.late ? marks.late.note : this.notes[slot],
       marks,
     };
   }

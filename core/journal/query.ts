@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import * as z from "zod";
 import type { FaultVocabulary } from "../faults/definition.ts";
 import { checkMatch, Matcher, matchSchema } from "../match.ts";
@@ -6,6 +7,10 @@ import type { TagTable } from "../tags/tag-table.ts";
 import { type JournalEntry, operationOf, toEntry } from "./entry.ts";
 import type { Journal, RawEntry } from "./journal.ts";
 
+import { toPcap } from "./pcap.ts";
+
+const SLICE_ENTRIES = 500;
+
 export const afterSchema = z.int().min(0).default(0).describe("Only entries with a higher seq");
 
 export const querySchema = matchSchema.extend({
@@ -13,6 +18,8 @@ export const querySchema = matchSchema.extend({
   limit: z.int().min(1).optional().describe("Only the newest entries that match"),
 });
 export type JournalQuery = z.input<typeof querySchema>;
+
+type Query = z.output<typeof querySchema>;
 
 export interface JournalPage {
   entries: JournalEntry[];
@@ -30,34 +37,52 @@ export interface JournalSource {
   tagTables(): TagTable[];
 }
 
-export function queryJournal(
-  source: JournalSource,
-  query: z.output<typeof querySchema>,
-): JournalPage {
+export async function queryJournal(source: JournalSource, query: Query): Promise<JournalPage> {
   const { journal, simulator } = source;
-  const entries = selectEntries(source, query, (raw, operation) =>
-    toEntry(raw, operation(), simulator.errors),
+  const { last } = journal;
+  const entries = await selectEntries(source, query, (raw, operation = operationOf(raw)) =>
+    toEntry(raw, operation, simulator.errors),
   );
-  return { entries, dropped: journal.droppedAfter(query.after), last: journal.last };
+  return { entries, dropped: journal.droppedAfter(query.after), last };
 }
 
-/** Converts the entries that match, and returns them oldest first. */
-export function selectEntries<T>(
+export async function queryPcap(source: JournalSource, query: Query): Promise<Buffer> {
+  return toPcap(
+    await selectEntries(source, query, ({ request, sent, ...raw }) => ({
+      ...raw,
+      request: Buffer.from(request),
+      sent: sent && { at: sent.at, bytes: Buffer.from(sent.bytes) },
+    })),
+  );
+}
+
+/** Converts the entries that match, oldest first. Clients are served meanwhile, so it must copy. */
+async function selectEntries<T>(
   source: JournalSource,
-  { after, limit = Number.POSITIVE_INFINITY, ...match }: z.output<typeof querySchema>,
-  convert: (raw: RawEntry, operation: () => Operation) => T,
-): T[] {
+  { after, limit = Number.POSITIVE_INFINITY, ...match }: Query,
+  convert: (raw: RawEntry, operation: Operation | undefined) => T,
+): Promise<T[]> {
   checkMatch(match, source.simulator, source.tagTables());
   const { journal } = source;
-  const matcher = Object.keys(match).length ? new Matcher(match) : undefined;
-  const first = Math.max(journal.first, after + 1);
+  const matcher = Object.values(match).some((value) => value !== undefined)
+    ? new Matcher(match)
+    : undefined;
   const selected: T[] = [];
-  for (let seq = journal.last; seq >= first && selected.length < limit; seq--) {
-    const raw = journal.entry(seq);
-    const operation = matcher && operationOf(raw);
-    if (operation && !matcher?.select(operation, raw.origin.peer, raw.origin.program.tags))
-      continue;
-    selected.push(convert(raw, () => operation ?? operationOf(raw)));
+  let seq = journal.last;
+  for (;;) {
+    const first = Math.max(journal.first, after + 1);
+    for (
+      const stop = Math.max(first, seq - SLICE_ENTRIES);
+      seq >= stop && selected.length < limit;
+      seq--
+    ) {
+      const raw = journal.entry(seq);
+      const { peer, program } = raw.origin;
+      const operation = matcher && operationOf(raw);
+      if (!operation || matcher?.select(operation, peer, program.tags))
+        selected.push(convert(raw, operation));
+    }
+    if (seq < first || selected.length >= limit) return selected.reverse();
+    await nextTurn();
   }
-  return selected.reverse();
 }

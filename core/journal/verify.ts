@@ -56,9 +56,11 @@ export async function verify(
   const isMatch = within(["match"], () => testFor(request.match, source));
   const watchesThroughout = request.atMost !== undefined || most === 0;
   const deadline = performance.now() + request.withinMs;
-  let [count, dropped, seen] = [0, 0, request.after];
+  let [count, dropped] = [0, journal.droppedAfter(request.after)];
+  let seen = Math.max(request.after, journal.first - 1);
   for (;;) {
-    dropped += journal.droppedAfter(seen);
+    // What is cleared from now on was lost to this check too.
+    dropped += Math.max(0, journal.first - 1 - seen);
     for (let seq = Math.max(journal.first, seen + 1); seq <= journal.last; seq++) {
       const raw = journal.entry(seq);
       if (isMatch(raw, operationOf(raw))) count++;

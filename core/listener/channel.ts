@@ -33,8 +33,8 @@ export type Accept = (channel: Channel, remote: RemoteAddress) => Receiver;
 export interface Port {
   /** Where it really is, once port 0 has been resolved. */
   readonly address: { port: number } | { path: string };
-  /** Only where there are connections. */
-  setListening?(isListening: boolean): Promise<void>;
+  /** Where there are no connections, input is lost while it is not listening. */
+  setListening(isListening: boolean): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -6,27 +6,17 @@
 import { performance } from "node:perf_hooks";
 import { ByteReader, MalformedFrame } from "../bytes/reader.ts";
 import { ByteWriter } from "../bytes/writer.ts";
-import type { Clock } from "../clock.ts";
-import type { FaultedLine, FaultHandle } from "../faults/fault-kind.ts";
-import type { FaultSet, Verdict } from "../faults/fault-set.ts";
-import type { Reply } from "../faults/reply.ts";
-import type { Journal, Origin } from "../journal/journal.ts";
+import type { FaultHandle } from "../faults/fault-kind.ts";
+import { Reply } from "../faults/reply.ts";
+import type { Origin } from "../journal/journal.ts";
 import type { Peer } from "../operation.ts";
-import type { Logic } from "../tags/logic.ts";
-import { type Cancel, Occasion, type Trigger, unless } from "../trigger.ts";
-import {
-  describeFrames,
-  type Endpoint,
-  hasConnections,
-  type Link,
-  NEED_MORE,
-  type Program,
-  type Session,
-} from "../wire.ts";
+import { type Cancel, elapsed, Occasion, type Trigger, unless } from "../trigger.ts";
+import { type Endpoint, hasConnections, type Link, NEED_MORE, type Session } from "../wire.ts";
 import type { Channel, Receiver } from "./channel.ts";
-import { prepareReply, respondUnder } from "./detour.ts";
+import { Detour, type DetourOwner } from "./detour.ts";
 import { idleFor } from "./line.ts";
 import { Outbox } from "./outbox.ts";
+import type { Station } from "./station.ts";
 
 /** Replies are written once this many bytes have collected, so back-pressure acts mid-read. */
 const WRITE_AT_BYTES = 60_000;
@@ -35,59 +25,44 @@ const PAUSE_AT_BYTES = 2 ** 20;
 /** Pushed frames cannot wait, so a client that leaves this much unread is cut off. */
 const CUT_OFF_AT_BYTES = 32 * 2 ** 20;
 const MALFORMED_BYTES_KEPT = 256;
-const NOTHING = Buffer.alloc(0);
 
 const out = new ByteWriter(2 * WRITE_AT_BYTES);
-const frame = new ByteReader(NOTHING);
+const frame = new ByteReader(Buffer.alloc(0));
 
-/** What a connection needs of the running simulator. */
-export interface Station {
-  readonly clock: Clock;
-  readonly journal: Journal;
-  readonly faults: FaultSet;
-  readonly logic: Logic;
-  readonly program: Program;
-  /** The connection whose requests are being served at this moment. */
-  serving: FaultedLine | undefined;
-  report(problem: unknown): void;
-}
-
-export class Connection implements Receiver, Link, FaultedLine {
+export class Connection implements Receiver, Link, DetourOwner {
   readonly peer: Peer;
   readonly endpoint: Endpoint;
-  readonly stuck = new Set<FaultHandle>();
+  readonly session: Session;
   readonly openedAt = performance.now();
   lastInputAt = this.openedAt;
   requests = 0;
-  exchanges = 0;
   isOpen = true;
-  private readonly requested = new Occasion();
-  private readonly exchanged = new Occasion();
-  private readonly closed = new Occasion();
-  readonly nextRequest: Trigger = this.requested.next;
-  readonly nextExchange: Trigger = this.exchanged.next;
-  readonly closing: Trigger = this.closed.next;
   private readonly station: Station;
   private readonly channel: Channel;
-  private readonly session: Session;
-  private readonly outbox: Outbox;
   private readonly isDatagram: boolean;
   private origin: Origin;
   /** Input that is not yet a whole frame, or that waits for reading to resume. */
   private backlog: ByteWriter | undefined;
-  /** Set while it may have a stuck fault, a stall or waiting replies. The hot path reads no more. */
+  /** Set while it may have a stuck fault or waiting replies. The hot path reads no more. */
   private isDetoured = false;
+  private isServingLater = false;
   private isPaused = false;
   private isClientFull = false;
-  /** The verdict on the first request in the backlog, and the stalls that it still waits for. */
-  private stalled: Verdict | undefined;
-  private stalls = 0;
-  /** Replies that wait in `out`, and those that wait in the outbox. */
+  /** Replies that wait in `out`. */
   private collectedReplies = 0;
-  private postedReplies = 0;
-  private cancelIdleClose: Cancel | undefined;
-  /** Set once no further request will be served. */
+  /** Set once no further request will be read. */
   private ending: "fin" | "reset" | "after-outbox" | undefined;
+  private cancelIdleClose: Cancel | undefined;
+  private readonly outbox: Outbox;
+  private readonly detour: Detour;
+  private readonly inputEnded = new Occasion();
+  private readonly closed = new Occasion();
+  readonly stuck = new Set<FaultHandle>();
+  readonly nextRequest: Trigger;
+  readonly nextExchange: Trigger;
+  readonly lastRequest: Trigger = (fire) =>
+    (this.ending === "after-outbox" ? elapsed(0) : this.inputEnded.next)(fire);
+  readonly closing: Trigger = this.closed.next;
 
   constructor(station: Station, endpoint: Endpoint, channel: Channel, peer: Peer) {
     this.station = station;
@@ -100,11 +75,19 @@ export class Connection implements Receiver, Link, FaultedLine {
       deliver: (pieces) => this.deliver(pieces),
       delivered: (ending) => (ending ? this.close(ending) : this.resume()),
     });
+    this.detour = new Detour(station, this);
+    this.nextRequest = this.detour.requested.next;
+    this.nextExchange = this.detour.exchanged.next;
     this.session = endpoint.wire.open(this);
   }
 
+  get exchanges(): number {
+    return this.detour.exchanges;
+  }
+
   get unsentReplies(): number {
-    return this.collectedReplies + this.postedReplies;
+    // A postponed request is served with nothing unsent before it.
+    return this.isServingLater ? 0 : this.collectedReplies + this.detour.waitingReplies;
   }
 
   receive(input: ByteWriter): void {
@@ -119,13 +102,7 @@ export class Connection implements Receiver, Link, FaultedLine {
 
   push(bytes: Buffer, note?: unknown): void {
     if (this.ending) return;
-    const { journal, clock } = this.station;
-    const frames = { request: NOTHING, reply: bytes, note };
-    const verdict = this.judge(frames, true);
-    journal.stamp(performance.now(), clock.now());
-    const reply = prepareReply(journal, this.currentOrigin(), frames, verdict);
-    for (const stall of verdict?.exchange.stalls ?? []) reply.blockUntil(stall);
-    this.post(reply);
+    this.detour.push(bytes, note);
     if (this.outbox.bytes <= CUT_OFF_AT_BYTES) return;
     this.outbox.abandon();
     this.close("reset");
@@ -168,6 +145,34 @@ export class Connection implements Receiver, Link, FaultedLine {
     this.closed.fire();
   }
 
+  post(reply: Reply): void {
+    this.outbox.add(reply);
+    this.isDetoured = true;
+    if (!reply.ending) return;
+    this.ending = "after-outbox";
+    this.inputEnded.fire();
+  }
+
+  serveLater(work: () => void): Reply["ending"] {
+    const { station } = this;
+    station.serving = this;
+    this.isServingLater = true;
+    try {
+      station.clock.atOneMoment(work);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.isServingLater = false;
+    station.serving = undefined;
+    return this.ending === "after-outbox" ? undefined : this.ending;
+  }
+
+  currentOrigin(): Origin {
+    const { program } = this.station;
+    if (this.origin.program !== program) this.origin = { ...this.origin, program };
+    return this.origin;
+  }
+
   private serve(input: ByteWriter, now: number): void {
     const { station, session } = this;
     const { clock, journal, faults } = station;
@@ -175,142 +180,57 @@ export class Connection implements Receiver, Link, FaultedLine {
     journal.stamp(now, clock.pin(now));
     station.serving = this;
     let start = 0;
-    let replyStart = 0;
+    let from = 0;
     try {
       while (start < length && !this.ending && !this.mustWait()) {
-        replyStart = out.length;
+        from = out.length;
         const size = session.frameSize(bytes, start, length);
         if (size < 0 || size > this.endpoint.wire.maxFrameBytes) throw new MalformedFrame();
         if (size === NEED_MORE || start + size > length) break;
         frame.aim(input, start, start + size);
-        if (faults.watchesRequests || this.isDetoured) {
-          if (!this.serveWithFaults()) break;
-        } else {
+        if (!((faults.watchesRequests || this.isDetoured) && this.takesDetour())) {
           const origin = this.currentOrigin();
           const note = session.respond(frame, out, undefined);
-          journal.record(
-            origin,
-            input,
-            start,
-            size,
-            out,
-            replyStart,
-            out.length - replyStart,
-            note,
-          );
+          journal.record(origin, input, start, size, out, from, out.length - from, note);
+          if (out.length > from) this.collectedReplies++;
         }
         this.requests++;
-        if (out.length > replyStart) this.collectedReplies++;
         start += size;
         if (out.length >= WRITE_AT_BYTES || this.isDatagram) this.flush();
       }
     } catch (error) {
-      out.length = Math.min(out.length, replyStart);
-      if (!(error instanceof MalformedFrame)) station.report(error);
+      out.length = Math.min(out.length, from);
       this.recordMalformed(input, start);
+      this.fail(error);
       start = length;
-      if (hasConnections(this.endpoint)) this.ending = "fin";
     }
     station.serving = undefined;
     clock.unpin();
     this.flush();
     if (start < length || this.backlog) this.keep(input, start);
-    if (this.ending === "fin" || this.ending === "reset") this.close(this.ending);
+    if (this.ending === "fin" || this.ending === "reset") this.end(this.ending);
     else if (this.mustWait()) this.pause();
   }
 
-  /** Returns false when a fault keeps the request waiting. */
-  private serveWithFaults(): boolean {
-    const { station, session } = this;
-    const origin = this.currentOrigin();
-    const { block, position, end } = frame;
-    const request = block.bytes.subarray(position, end);
-    const foreseen = session.noteFor?.(request);
-    let verdict = this.stalled;
-    this.stalled = undefined;
-    if (!verdict) {
-      this.requested.fire();
-      verdict = this.judge({ request, reply: NOTHING, note: foreseen }, false);
-      if (verdict?.exchange.stalls.length) return this.stall(verdict);
-    }
-    const replyStart = out.length;
-    const isBehind = this.outbox.bytes > 0;
-    let note = foreseen;
-    if (!verdict) note = session.respond(frame, out, undefined);
-    else if (verdict.exchange.isServed) {
-      note = respondUnder(verdict.exchange, session, frame, out, station.logic);
-    }
-    if (verdict || isBehind) {
-      const frames = { request, reply: out.takeFrom(replyStart), note };
-      this.post(this.counted(prepareReply(station.journal, origin, frames, verdict)));
-    } else {
-      const replySize = out.length - replyStart;
-      station.journal.record(
-        origin,
-        block,
-        position,
-        end - position,
-        out,
-        replyStart,
-        replySize,
-        note,
-      );
-    }
+  private takesDetour(): boolean {
+    const isTaken = this.detour.takes(frame, this.outbox.bytes > 0);
     this.isDetoured = this.outbox.bytes > 0 || this.stuck.size > 0;
-    return true;
+    return isTaken;
   }
 
-  private judge(
-    frames: { request: Buffer; reply: Buffer; note: unknown },
-    isPush: boolean,
-  ): Verdict | undefined {
-    const { faults, program } = this.station;
-    this.exchanges++;
-    this.exchanged.fire();
-    if (!faults.watchesRequests && this.stuck.size === 0) return undefined;
-    const operation = describeFrames(this.endpoint.wire, { ...frames, program });
-    return faults.judge(operation, this, program.tags, isPush);
+  private fail(error: unknown): void {
+    if (!(error instanceof MalformedFrame)) this.station.report(error);
+    if (hasConnections(this.endpoint)) this.ending = "fin";
   }
 
-  private stall(verdict: Verdict): false {
-    this.stalled = verdict;
-    this.isDetoured = true;
-    this.stalls = verdict.exchange.stalls.length;
-    for (const stall of verdict.exchange.stalls) {
-      unless(this.closing, stall, () => {
-        this.stalls--;
-        queueMicrotask(() => this.resume());
-      });
-    }
-    return false;
-  }
-
-  private counted(reply: Reply): Reply {
-    if (reply.bytes.length === 0) return reply;
-    const { onSent } = reply;
-    this.postedReplies++;
-    reply.onSent = () => {
-      this.postedReplies--;
-      onSent?.();
-    };
-    return reply;
-  }
-
-  private post(reply: Reply): void {
-    this.outbox.add(reply);
-    this.isDetoured = true;
-    if (reply.ending) this.ending ??= "after-outbox";
-  }
-
-  private currentOrigin(): Origin {
-    const { program } = this.station;
-    if (this.origin.program !== program) this.origin = { ...this.origin, program };
-    return this.origin;
+  /** A FIN waits behind the replies already made. */
+  private end(how: "fin" | "reset"): void {
+    if (how === "reset" || this.outbox.bytes === 0) this.close(how);
+    else this.post(Object.assign(new Reply(), { ending: how }));
   }
 
   private mustWait(): boolean {
-    if (!this.isDetoured) return this.isClientFull;
-    return this.isClientFull || this.stalls > 0 || this.outbox.bytes > PAUSE_AT_BYTES;
+    return this.isClientFull || (this.isDetoured && this.outbox.bytes > PAUSE_AT_BYTES);
   }
 
   private pause(): void {

@@ -1,70 +1,193 @@
 // The slow way for an exchange: decoded, shown to the faults, and sent through the outbox.
 
 import { blockOf } from "../bytes/copy.ts";
-import type { ByteReader } from "../bytes/reader.ts";
-import type { ByteWriter } from "../bytes/writer.ts";
-import type { Exchange } from "../faults/fault-kind.ts";
+import { ByteReader } from "../bytes/reader.ts";
+import { ByteWriter } from "../bytes/writer.ts";
+import type { Exchange, FaultedLine } from "../faults/fault-kind.ts";
 import type { Verdict } from "../faults/fault-set.ts";
 import { Reply } from "../faults/reply.ts";
-import type { Journal, Marks, Origin } from "../journal/journal.ts";
-import type { Logic } from "../tags/logic.ts";
-import type { Injected, Session } from "../wire.ts";
+import type { Marks, Origin } from "../journal/journal.ts";
+import { Occasion } from "../trigger.ts";
+import { describeFrames, type Injected, type Session } from "../wire.ts";
+import type { Station } from "./station.ts";
 
-/** Lets the session answer, under whatever the faults ordered. Returns its note. */
-export function respondUnder(
-  exchange: Exchange,
-  session: Session,
-  frame: ByteReader,
-  out: ByteWriter,
-  logic: Logic,
-): unknown {
-  logic.interference = exchange.frozen.length || exchange.lost.length ? exchange : undefined;
-  try {
-    return session.respond(frame, out, injectedBy(exchange));
-  } finally {
-    logic.interference = undefined;
+const NOTHING = Buffer.alloc(0);
+
+const scratch = new ByteWriter();
+
+export interface DetourOwner extends FaultedLine {
+  readonly session: Session;
+  currentOrigin(): Origin;
+  post(reply: Reply): void;
+  /** Serves a postponed request as any other, and returns how that ends the connection. */
+  serveLater(work: () => void): Reply["ending"];
+}
+
+export class Detour {
+  readonly requested = new Occasion();
+  readonly exchanged = new Occasion();
+  exchanges = 0;
+  /** Replies to requests, as opposed to pushed frames, that have not left yet. */
+  waitingReplies = 0;
+  private postponed = 0;
+  private readonly station: Station;
+  private readonly line: DetourOwner;
+
+  constructor(station: Station, line: DetourOwner) {
+    this.station = station;
+    this.line = line;
+  }
+
+  /** Returns false for a request that meets no fault and has nothing to wait behind. */
+  takes(frame: ByteReader, isBehind: boolean): boolean {
+    const request = frame.block.bytes.subarray(frame.position, frame.end);
+    const foreseen = this.line.session.noteFor?.(request);
+    this.requested.fire();
+    const verdict = this.judge(request, NOTHING, foreseen);
+    if (!verdict && !isBehind) return false;
+    const origin = this.line.currentOrigin();
+    const reply =
+      this.postponed > 0 || verdict?.exchange.stalls.length
+        ? this.postpone(origin, Buffer.from(request), foreseen, verdict)
+        : this.prepare(origin, request, this.respond(frame, foreseen, verdict), verdict);
+    if (reply.bytes.length || reply.make) {
+      this.waitingReplies++;
+      reply.settled.next(() => this.waitingReplies--);
+    }
+    this.line.post(reply);
+    return true;
+  }
+
+  push(bytes: Buffer, note: unknown): void {
+    const { journal, clock } = this.station;
+    const verdict = this.judge(NOTHING, bytes, note);
+    journal.stamp(performance.now(), clock.now());
+    const reply = this.prepare(this.line.currentOrigin(), NOTHING, { made: bytes, note }, verdict);
+    for (const stall of verdict?.exchange.stalls ?? []) reply.blockUntil(stall);
+    this.line.post(reply);
+  }
+
+  private judge(request: Buffer, reply: Buffer, note: unknown): Verdict | undefined {
+    const { line } = this;
+    const { faults, program } = this.station;
+    this.exchanges++;
+    this.exchanged.fire();
+    if (!faults.watchesRequests && line.stuck.size === 0) return undefined;
+    const operation = describeFrames(line.endpoint.wire, { request, reply, note, program });
+    return faults.judge(operation, line, program.tags, request === NOTHING);
+  }
+
+  /** Lets the session answer, under whatever the faults ordered. */
+  private respond(frame: ByteReader, foreseen: unknown, verdict: Verdict | undefined): Answer {
+    const exchange = verdict?.exchange;
+    if (exchange?.isServed === false) return { made: NOTHING, note: foreseen };
+    const { logic } = this.station;
+    logic.interference = exchange?.frozen.length || exchange?.lost.length ? exchange : undefined;
+    try {
+      scratch.length = 0;
+      const note = this.line.session.respond(frame, scratch, exchange && injectedBy(exchange));
+      return { made: scratch.takeFrom(0), note };
+    } finally {
+      logic.interference = undefined;
+    }
+  }
+
+  private prepare(
+    origin: Origin,
+    request: Buffer,
+    { made, note }: Answer,
+    verdict: Verdict | undefined,
+  ): Reply {
+    const reply = new Reply();
+    const marks = marksFor(reply, verdict);
+    shape(reply, made, verdict);
+    marks.isWaiting = reply.bytes.length > 0;
+    const isChanged = reply.bytes !== made && !reply.bytes.equals(made);
+    if (isChanged) marks.madeSize = made.length;
+    this.record(
+      origin,
+      request,
+      isChanged ? Buffer.concat([made, reply.bytes]) : made,
+      note,
+      marks,
+    );
+    return reply;
+  }
+
+  /** The journal gets the request now. The device gets it when its reply's turn comes. */
+  private postpone(
+    origin: Origin,
+    request: Buffer,
+    foreseen: unknown,
+    verdict: Verdict | undefined,
+  ): Reply {
+    const reply = new Reply();
+    const marks = marksFor(reply, verdict);
+    marks.isWaiting = true;
+    this.record(origin, request, NOTHING, foreseen, marks);
+    for (const stall of verdict?.exchange.stalls ?? []) reply.blockUntil(stall);
+    this.postponed++;
+    reply.keptBytes = request.length;
+    reply.make = () => {
+      this.postponed--;
+      const ending = this.line.serveLater(() => {
+        const { made, note } = this.respond(new ByteReader(request), foreseen, verdict);
+        shape(reply, made, verdict);
+        marks.late = { made, sent: reply.bytes, note };
+      });
+      reply.ending ??= ending;
+    };
+    return reply;
+  }
+
+  private record(
+    origin: Origin,
+    request: Buffer,
+    reply: Buffer,
+    note: unknown,
+    marks: Marks,
+  ): void {
+    const [input, output] = [blockOf(request), blockOf(reply)];
+    this.station.journal.record(
+      origin,
+      input,
+      0,
+      request.length,
+      output,
+      0,
+      reply.length,
+      note,
+      marks,
+    );
   }
 }
 
-/** Runs the faults' `after` steps on what the device made, and journals both. */
-export function prepareReply(
-  journal: Journal,
-  origin: Origin,
-  frames: { request: Buffer; reply: Buffer; note: unknown },
-  verdict: Verdict | undefined,
-): Reply {
-  const { request, reply: made, note } = frames;
-  const faults = verdict?.faults ?? [];
-  const reply = new Reply(made);
-  const marks: Marks = { faults: faults.map(({ id, kind }) => ({ id, kind: kind.name })) };
-  let kept = made;
-  if (verdict) {
-    const { exchange } = verdict;
-    reply.bytes = exchange.isAnswered ? Buffer.from(made) : Buffer.alloc(0);
-    reply.ending = exchange.ending;
-    for (const { behaviour } of faults) {
-      if (reply.bytes.length) behaviour.after?.(reply, exchange);
-    }
-    if (!reply.bytes.equals(made)) {
-      marks.madeSize = made.length;
-      kept = Buffer.concat([made, reply.bytes]);
-    }
+interface Answer {
+  made: Buffer;
+  note: unknown;
+}
+
+/** Runs the faults' `after` steps on what the device made. */
+function shape(reply: Reply, made: Buffer, verdict: Verdict | undefined): void {
+  reply.bytes = made;
+  if (!verdict) return;
+  const { exchange, faults } = verdict;
+  reply.bytes = exchange.isAnswered ? Buffer.from(made) : NOTHING;
+  reply.ending = exchange.ending;
+  for (const { behaviour } of faults) {
+    if (reply.bytes.length || reply.ending) behaviour.after?.(reply, exchange);
   }
-  reply.onSent = () => {
-    marks.sentAt = performance.now();
+}
+
+function marksFor(reply: Reply, verdict: Verdict | undefined): Marks {
+  const marks: Marks = {
+    faults: verdict?.faults.map(({ id, kind }) => ({ id, kind: kind.name })) ?? [],
   };
-  journal.record(
-    origin,
-    blockOf(request),
-    0,
-    request.length,
-    blockOf(kept),
-    0,
-    kept.length,
-    note,
-    marks,
-  );
-  return reply;
+  reply.settled.next(() => {
+    marks.isWaiting = false;
+    if (reply.isSent) marks.sentAt = performance.now();
+  });
+  return marks;
 }
 
 function injectedBy({ wholeError, itemErrors, operation }: Exchange): Injected | undefined {

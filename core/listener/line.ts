@@ -10,6 +10,8 @@ export interface Line {
   readonly exchanges: number;
   readonly nextRequest: Trigger;
   readonly nextExchange: Trigger;
+  /** When no more requests will be read. */
+  readonly lastRequest: Trigger;
   readonly closing: Trigger;
   close(how?: "fin" | "reset"): void;
 }

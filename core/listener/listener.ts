@@ -1,12 +1,14 @@
 import * as z from "zod";
 import { realDuration } from "../input/duration.ts";
+import { messageOf } from "../input/input-error.ts";
 import type { Peer } from "../operation.ts";
 import { type Trigger, unless } from "../trigger.ts";
 import { type Endpoint, hasConnections } from "../wire.ts";
-import { explainBindError } from "./bind.ts";
+import { explainBindError, ListenError } from "./bind.ts";
 import type { Channel, Port, PortHost, RemoteAddress } from "./channel.ts";
-import { Connection, type Station } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import { idleFor, surplus } from "./line.ts";
+import type { Station } from "./station.ts";
 import { openStreamPort } from "./stream-port.ts";
 
 const MAX_CONNECTIONS = 10_000;
@@ -92,9 +94,15 @@ export class Listener {
     end(() => this.adjustClosures(-1));
   }
 
-  /** Resolves once the ports are listening, or not, as last asked. */
+  /** Resolves once the ports are listening, or not, as last asked. Each call tries again. */
   settled(): Promise<void> {
-    return this.change;
+    const attempt = this.change.then(async () => {
+      for (const port of this.ports) await port.setListening(this.closures === 0);
+    });
+    this.change = attempt.catch(() => undefined);
+    return attempt.catch((error: unknown) => {
+      throw new ListenError(`the port cannot be opened again: ${messageOf(error)}`);
+    });
   }
 
   /** Closes every connection, and forgets every UDP sender. */
@@ -116,11 +124,7 @@ export class Listener {
 
   private adjustClosures(by: number): void {
     this.closures += by;
-    this.change = this.change
-      .then(async () => {
-        for (const port of this.ports) await port.setListening?.(this.closures === 0);
-      })
-      .catch((error: unknown) => this.station.report(error));
+    this.settled().catch((error: unknown) => this.station.report(error));
   }
 
   private accept(index: number, channel: Channel, remote: RemoteAddress): Connection {

@@ -2,11 +2,13 @@ import type { Reply } from "../faults/reply.ts";
 
 /** What a reply costs beyond its bytes, so that many small ones count too. */
 const OVERHEAD_BYTES = 256;
+/** One round writes about this much, so that back-pressure can act between rounds. */
+const ROUND_BYTES = 2 ** 20;
 
 export interface OutboxOwner {
   /** Pieces that are ready together. Returns whether the client can take more. */
   deliver(pieces: Buffer[]): boolean;
-  /** Called after each round of sending, with the ending that a fault ordered. */
+  /** Called after each round of sending, with the ending that a reply ordered. */
   delivered(ending: Reply["ending"]): void;
 }
 
@@ -26,7 +28,11 @@ export class Outbox {
   }
 
   add(reply: Reply): void {
-    this.bytes += reply.bytes.length + OVERHEAD_BYTES;
+    const weight = reply.bytes.length + reply.keptBytes + OVERHEAD_BYTES;
+    this.bytes += weight;
+    reply.settled.next(() => {
+      this.bytes -= weight;
+    });
     reply.onUnblocked = () => {
       if (this.aside.delete(reply)) this.queue.push(reply);
       this.schedule();
@@ -41,17 +47,16 @@ export class Outbox {
     this.schedule();
   }
 
-  /** Sends what is ready now, even to a client that is full. */
+  /** For a connection about to close: sends what is made and ready, even to a full client. */
   flush(): void {
-    this.isClientFull = false;
-    this.sendReady();
+    this.send(true);
   }
 
   abandon(): void {
-    for (const reply of [...this.queue, ...this.aside]) reply.abandon();
+    const waiting = [...this.queue, ...this.aside];
     this.queue = [];
     this.aside.clear();
-    this.bytes = 0;
+    for (const reply of waiting) reply.settle();
   }
 
   /** Deferred, so that all that one read or one tick makes goes out in one write. */
@@ -60,29 +65,30 @@ export class Outbox {
     this.isScheduled = true;
     queueMicrotask(() => {
       this.isScheduled = false;
-      this.owner.delivered(this.sendReady());
+      this.owner.delivered(this.isClientFull ? undefined : this.send(false));
     });
   }
 
-  private sendReady(): Reply["ending"] {
-    if (this.isClientFull) return undefined;
+  private send(isLast: boolean): Reply["ending"] {
     const pieces: Buffer[] = [];
     let ending: Reply["ending"];
     let finished = 0;
-    while (finished < this.queue.length && !ending) {
-      const reply = this.queue[finished] as Reply;
+    let size = 0;
+    for (let reply = this.queue[0]; reply && !ending; reply = this.queue[finished]) {
+      if (isLast ? reply.make : size > ROUND_BYTES) break;
       const piece = reply.takePiece();
       if (!piece) break;
       if (piece.length) pieces.push(piece);
+      size += piece.length;
       if (!reply.isSent) continue;
-      reply.onSent?.();
-      this.bytes -= reply.bytes.length + OVERHEAD_BYTES;
+      reply.settle();
       ending = reply.ending;
       finished++;
     }
-    const sent = this.queue.splice(0, ending ? this.queue.length : finished);
-    for (const reply of sent.slice(finished)) reply.abandon();
+    this.queue.splice(0, finished);
+    if (ending) this.abandon();
     if (pieces.length) this.isClientFull = !this.owner.deliver(pieces);
+    if (size > ROUND_BYTES) this.schedule();
     return ending;
   }
 }

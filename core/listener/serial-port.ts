@@ -14,6 +14,7 @@ export async function openSerialPort(settings: SerialSettings, host: PortHost): 
     throw new ListenError(`cannot open the serial port ${settings.path}: ${messageOf(error)}`);
   });
 
+  let isDown = false;
   let receiver: Receiver | undefined;
   const channel: Channel = {
     write: (bytes, length) => line.write(Buffer.from(bytes.subarray(0, length))),
@@ -26,6 +27,7 @@ export async function openSerialPort(settings: SerialSettings, host: PortHost): 
     },
   };
   line.on("data", (chunk: Buffer) => {
+    if (isDown) return;
     receiver ??= host.accept(channel, { address: settings.path, port: 0 });
     receiver.receive(asInput(chunk));
   });
@@ -38,6 +40,9 @@ export async function openSerialPort(settings: SerialSettings, host: PortHost): 
   });
   return {
     address: { path: settings.path },
+    async setListening(isListening) {
+      isDown = !isListening;
+    },
     close: () => new Promise((resolve) => line.close(() => resolve())),
   };
 }

@@ -39,7 +39,7 @@ export async function openStreamPort(
   if ("port" in where) options.host = host.host;
   const port = await listenOn(server, options);
   if ("port" in where) options = { ...options, port };
-  server.on("error", host.report);
+  server.on("error", (error) => server.listening && host.report(error));
   return {
     address: "port" in where ? { port } : where,
     async setListening(isListening) {

@@ -1,6 +1,7 @@
 import { createSocket } from "node:dgram";
 import { on } from "node:events";
 import { expect, it, onTestFinished } from "vitest";
+import { connect } from "../../rack/index.ts";
 import { mbap } from "../../simulators/modbus/testing/frames.ts";
 import { startForTest } from "../../test/support/simulators.ts";
 
@@ -40,6 +41,17 @@ it("duplicates as two datagrams, and answers what came during a freeze", async (
     REPLY,
     mbap("04 02 002a", 1, 2),
   ]);
+});
+
+it("loses what arrives while it reboots", async () => {
+  const { plc, send, receive } = await overUdp();
+  await plc.action("reboot", { ms: "1h" });
+  send(mbap("04 0000 0001", 1, 2));
+  // The datagram was queued on loopback before this request, so it has been read by the answer.
+  await connect(plc.adminUrl).getClock();
+  await plc.reset();
+  send(READ);
+  expect(await receive()).toEqual(REPLY);
 });
 
 it("offers no kinds that need a connection", async () => {

@@ -12,7 +12,9 @@ const MAX_WAITING_DATAGRAMS = 16;
 export async function openUdpPort(port: number, host: PortHost): Promise<Port> {
   const socket = createSocket(isIPv6(host.host) ? "udp6" : "udp4");
   const senders = new Map<string, Sender>();
+  let isDown = false;
   socket.on("message", (datagram, remote) => {
+    if (isDown) return;
     const key = `${remote.address} ${remote.port}`;
     const sender = senders.get(key) ?? new Sender(socket, remote, host, () => senders.delete(key));
     senders.delete(key);
@@ -29,6 +31,9 @@ export async function openUdpPort(port: number, host: PortHost): Promise<Port> {
   socket.on("error", host.report);
   return {
     address: { port: socket.address().port },
+    async setListening(isListening) {
+      isDown = !isListening;
+    },
     close: () => new Promise((resolve) => socket.close(resolve)),
   };
 }

@@ -4,17 +4,17 @@ import { isRecord } from "../tags/values.ts";
 
 type Data = Record<string, unknown>;
 
-/** Lists that a profile adds to, where others replace. */
+/** Lists that a profile adds to, where others replace. An empty one clears them. */
 export const APPENDED_LISTS: readonly string[] = ["faults", "reactions"];
 const VALUE_SOURCES = ["value", "fill", "signal"];
 
 /** Maps merge key by key, and null removes a key. */
 export function mergeProfiles(base: Data, { extends: _parent, ...own }: Data): Data {
-  // A heading with nothing under it is null in YAML.
-  const sections = Object.entries(own).filter(([key, value]) => value !== null || key in base);
+  // A heading with nothing under it is null in YAML, and must not erase a whole section.
+  const sections = Object.entries(own).filter(([, value]) => value !== null);
   return mergeMaps(base, Object.fromEntries(sections), (key, inherited, given) => {
     if (APPENDED_LISTS.includes(key) && Array.isArray(inherited) && Array.isArray(given)) {
-      return [...inherited, ...given];
+      return given.length ? [...inherited, ...given] : [];
     }
     if (!isRecord(inherited) || !isRecord(given)) return given;
     if (key === "types") return mergeMaps(inherited, given, replace);

@@ -125,6 +125,13 @@ describe("errors give file, line, column and cause", () => {
 });
 
 describe("extends", () => {
+  it("keeps a section whose heading has nothing under it, and clears a list with []", async () => {
+    const { plc } = await tagsOf({
+      "p.yaml": "extends: modbus/gateway\ndevice:\ntags:\nfaults: []",
+    });
+    expect([(await plc.getTag("2:HR2")).value, await plc.faults()]).toEqual([305419896, []]);
+  });
+
   it("merges maps, removes with null, replaces a signal by a value, and adds to lists", async () => {
     const { plc, values } = await tagsOf({
       "top.yaml":

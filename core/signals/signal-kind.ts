@@ -65,11 +65,11 @@ export function parseListedValue({ tag, type }: SignalContext, input: unknown): 
   return value;
 }
 
-/** The longest step, up to the default, that lands exactly on each of these times. */
+/** The longest step, up to the default, that lands on each of these times to the millisecond. */
 export function stepFitting(times: Iterable<number>): number {
-  let divisor = DEFAULT_STEP_MS * 1000;
+  let divisor = DEFAULT_STEP_MS;
   for (const time of times) {
-    for (let rest = Math.round(time * 1000); rest > 0; ) [divisor, rest] = [rest, divisor % rest];
+    for (let rest = Math.round(time); rest > 0; ) [divisor, rest] = [rest, divisor % rest];
   }
-  return divisor / 1000;
+  return divisor;
 }

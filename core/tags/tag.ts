@@ -20,6 +20,8 @@ export interface Placement {
   cell: Cell;
   /** Set where the place itself forbids writes. */
   access?: Access;
+  /** An address that clients are refused, which faults and queries may still name. */
+  isHole?: boolean;
 }
 
 /** A named, typed view of one cell. */
@@ -29,6 +31,7 @@ export class Tag implements Span {
   readonly type: DataType;
   readonly cell: Cell;
   readonly access: Access;
+  readonly isHole: boolean;
   readonly space: Space;
   readonly start: number;
   readonly end: number;
@@ -38,13 +41,21 @@ export class Tag implements Span {
   private overriddenStep = -1;
   private sampledTime = -1;
   private sampledVersion = -1;
+  /** Counts the values stored, so that an expression can tell whether its inputs have moved. */
+  private samples = 0;
+  private inputSamples = -1;
+  private inputSignals: Tag[] | undefined;
 
-  constructor(name: string, { address, type, cell, access = "read-write" }: Placement) {
+  constructor(
+    name: string,
+    { address, type, cell, access = "read-write", isHole = false }: Placement,
+  ) {
     this.name = name;
     this.address = address;
     this.type = type;
     this.cell = cell;
     this.access = access;
+    this.isHole = isHole;
     this.space = cell.space;
     this.start = cell.start;
     this.end = cell.end;
@@ -57,8 +68,13 @@ export class Tag implements Span {
   }
 
   write(value: Value, writer: Writer): void {
+    this.change(() => this.cell.store(value), writer);
+  }
+
+  /** Like `write`, for a change to only some of the cell's parts. */
+  change(store: () => void, writer: Writer): void {
     this.space.refresh(this.start, this.end);
-    this.cell.store(value);
+    store();
     this.space.written(this.start, this.end, writer);
   }
 
@@ -94,14 +110,28 @@ export class Tag implements Span {
     if (!signal || this.isHeld || (!logic.isRunning && this.sampledStep >= 0)) return;
     const time = logic.time();
     const step = Math.floor(time / signal.step + STEP_TOLERANCE);
-    if (step === this.sampledStep) {
-      if (!signal.inputs || step === this.overriddenStep) return;
-      if (time === this.sampledTime && logic.version === this.sampledVersion) return;
-    }
+    const isSameStep = step === this.sampledStep;
+    if (isSameStep && (!signal.inputs || step === this.overriddenStep)) return;
     this.sampledStep = step;
-    this.sampledTime = time;
-    this.sampledVersion = logic.version;
+    if (signal.inputs && !this.haveInputsMoved(signal.inputs, time) && isSameStep) return;
+    this.samples++;
     this.cell.store(signal.valueAt(step * signal.step));
+  }
+
+  private haveInputsMoved(inputs: readonly Tag[], time: number): boolean {
+    const { version } = this.space.logic;
+    const wasWritten = version !== this.sampledVersion;
+    if (!wasWritten && time === this.sampledTime) return false;
+    this.sampledTime = time;
+    this.sampledVersion = version;
+    this.inputSignals ??= [...new Set(inputs.flatMap((input) => input.signalsBeneath()))];
+    const before = this.inputSamples;
+    this.inputSamples = 0;
+    for (const input of this.inputSignals) {
+      input.sample();
+      this.inputSamples += input.samples;
+    }
+    return wasWritten || this.inputSamples !== before;
   }
 }
 

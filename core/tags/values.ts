@@ -102,24 +102,6 @@ export function zeroValue(type: DataType): Value {
   return castValue(type, "min" in type && type.min > 0 ? type.min : 0);
 }
 
-/** `input` with whatever it leaves out of its structs taken from `current`. */
-export function overlayValue(type: DataType, current: Value, input: unknown): unknown {
-  if (type.kind === "array" && type.element.kind === "struct" && Array.isArray(input)) {
-    const elements = current as Value[];
-    return input.map((element, index) =>
-      overlayValue(type.element, elements[index] ?? zeroValue(type.element), element),
-    );
-  }
-  if (type.kind !== "struct" || !isRecord(input)) return input;
-  const members = mapMembers(type, (member, name) => {
-    const kept = (current as Record<string, Value>)[name] as Value;
-    return Object.hasOwn(input, name)
-      ? overlayValue(member, kept, input[name])
-      : toJson(member, kept);
-  });
-  return { ...input, ...members };
-}
-
 export function isRecord(input: unknown): input is Record<string, unknown> {
   return typeof input === "object" && input !== null && !Array.isArray(input);
 }

@@ -46,6 +46,25 @@ describe("tags", () => {
     });
   });
 
+  it("keep every bit of the members that a PUT leaves out", async () => {
+    const types = { Pair: { struct: { flag: "bool", small: "uint8", other: "int16" } } };
+    const { plc } = await routes(
+      {},
+      { simulator: "modbus", types, tags: { pair: { address: "HR0", type: "Pair" } } },
+    );
+    const line = plc.open();
+    line.send(mbap("10 0000 0002 04 ff00 012c"));
+    await plc.setTag("pair", { other: 1 });
+    expect(line.send(mbap("03 0000 0003"))).toEqual(mbap("03 06 ff00 012c 0001"));
+  });
+
+  it("are not found at an address that the device lacks", async () => {
+    expect(
+      (await (await routes({}, "modbus/meter")).call("PUT", "/api/tags/HR500", { value: 5 }))
+        .status,
+    ).toBe(404);
+  });
+
   it("keep the members that a PUT leaves out", async () => {
     const { plc } = await routes();
     await plc.setTag("line 1/motor[0].hours", 5n);
@@ -217,6 +236,7 @@ describe("descriptions", () => {
     expect(await plc.action("download", { profile: "modbus/meter" })).toEqual({
       tags: 7,
       notApplied: ["connections"],
+      orphanedFaults: [],
     });
     expect(await digest()).not.toBe(first);
     await plc.reset();

@@ -1,15 +1,15 @@
 import { setMaxListeners } from "node:events";
 import { checkFault } from "../../core/faults/definition.ts";
-import { within } from "../../core/input/input-error.ts";
+import { NotFoundError, within } from "../../core/input/input-error.ts";
 import { validate } from "../../core/input/validate.ts";
 import type { Instance } from "../../core/instance.ts";
-import { toPcap } from "../../core/journal/pcap.ts";
-import { queryJournal, querySchema, selectEntries } from "../../core/journal/query.ts";
+import { queryJournal, queryPcap, querySchema } from "../../core/journal/query.ts";
 import { verify, verifySchema } from "../../core/journal/verify.ts";
 import { peerName } from "../../core/operation.ts";
+import { prepareAssignment } from "../../core/tags/assignment.ts";
 import { typeName } from "../../core/tags/data-type.ts";
 import type { Tag } from "../../core/tags/tag.ts";
-import { overlayValue, parseValue, toJson } from "../../core/tags/values.ts";
+import { toJson } from "../../core/tags/values.ts";
 import type { ClockState, Control, TagState } from "./control.ts";
 import { streamEvents } from "./event-stream.ts";
 import { clockChangeSchema, eventQuerySchema } from "./requests.ts";
@@ -40,6 +40,7 @@ export function localControl(instance: Instance, lifetime: AbortSignal): Control
   function withTag(reference: string, change?: (tag: Tag) => void): TagState {
     return clock.atOneMoment(() => {
       const tag = instance.program.tags.find(reference);
+      if (tag.isHole) throw new NotFoundError(`${tag.address} does not exist on this device`);
       change?.(tag);
       return stateOf(tag);
     });
@@ -67,13 +68,9 @@ export function localControl(instance: Instance, lifetime: AbortSignal): Control
     getTag: async (reference) => withTag(reference),
     setTag: async (reference, input) =>
       withTag(reference, (tag) => {
-        const value = within(["value"], () => {
-          const parsed = parseValue(tag.type, overlayValue(tag.type, tag.read(), input));
-          tag.cell.check(parsed);
-          return parsed;
-        });
+        const assign = within(["value"], () => prepareAssignment(tag, input));
         tag.hold();
-        tag.write(value, "admin");
+        tag.change(assign, "admin");
       }),
     releaseTag: async (reference) => withTag(reference, (tag) => tag.release()),
     faults: async () => faults.all().map((fault) => fault.status()),
@@ -107,8 +104,7 @@ export function localControl(instance: Instance, lifetime: AbortSignal): Control
       })),
     }),
     journal: async (query = {}) => queryJournal(instance, validate(querySchema, query)),
-    pcap: async (query = {}) =>
-      toPcap(selectEntries(instance, validate(querySchema, query), (raw) => raw)),
+    pcap: async (query = {}) => queryPcap(instance, validate(querySchema, query)),
     clearJournal: async () => journal.clear(),
     verify: async (expectation) => verify(instance, validate(verifySchema, expectation), lifetime),
     events: async ({ signal, ...query } = {}) =>

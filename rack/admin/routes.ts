@@ -40,7 +40,12 @@ const formatSchema = z.object({ format: z.enum(["json", "pcap"]).default("json")
 
 export function apiRoutes(instance: Instance, control: Control): Route[] {
   return [
-    { method: "get", path: "/healthz", summary: "Readiness", handle: () => ({ status: "ok" }) },
+    {
+      method: "get",
+      path: "/healthz",
+      summary: "Readiness",
+      handle: () => instance.listener.settled().then(() => ({ status: "ok" })),
+    },
     {
       method: "get",
       path: "/metrics",

@@ -133,20 +133,21 @@ it("follows the journal and a tag, and saves a pcap", async () => {
   expect(readFileSync(join(cwd, "out.pcap")).includes(mbap("06 0000 0005"))).toBe(true);
 });
 
-it("exits 1 when nothing answers, and 2 for an unknown simulator", async () => {
+it("exits 1 when nothing answers, and never looks past the rack that it was given", async () => {
   const nowhere = `http://127.0.0.1:${await freePort()}`;
-  const [down, unknown] = await Promise.all([
-    simrack(["clock", nowhere]),
-    simrack(["clock", "modbsu", "--rack", nowhere]),
-  ]);
-  expect([down.code, down.stderr]).toEqual([
-    1,
-    expect.stringContaining(`nothing answers at ${nowhere}`),
-  ]);
-  expect([unknown.code, unknown.stderr]).toEqual([
-    2,
-    expect.stringContaining('did you mean "modbus"?'),
-  ]);
+  for (const args of [[nowhere], ["modbus", "--rack", nowhere]]) {
+    const { code, stderr } = await simrack(["clock", ...args]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(`nothing answers at ${nowhere}`)]);
+  }
+});
+
+it("prints a followed request again when its late reply has gone", async () => {
+  const { plc, client } = await steered({ extends: "modbus", faults: [{ kind: "hold" }] });
+  const follower = launch(["journal", plc.adminUrl, "--follow"]);
+  client.send(mbap("07"));
+  expect(await follower.nextLine()).toMatch(/^ +1 .* reply waiting$/);
+  await plc.clearFaults();
+  expect(await follower.nextLine()).toMatch(/^ +1 .* reply after \d+ ms$/);
 });
 
 it("writes a profile that validates, never over a file, and lists the shipped ones", async () => {

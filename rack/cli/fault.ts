@@ -51,8 +51,9 @@ async function faultFrom(control: Control, first: string, rest: string[]): Promi
 async function clear(control: Control, ids: string[]): Promise<FaultStatus[]> {
   const stray = ids.find((id) => !/^\d+$/.test(id));
   if (stray !== undefined) throw new InputError(`clear takes the ids of faults, not ${stray}`);
+  const faults = await Promise.all([...new Set(ids)].map((id) => control.getFault(Number(id))));
   if (ids.length === 0) await control.clearFaults();
-  for (const id of ids) await control.removeFault(Number(id));
+  for (const { id } of faults) await control.removeFault(id);
   return control.faults();
 }
 

@@ -27,7 +27,17 @@ export function addJournal(program: Command): void {
     .option("--hex", "also print the bytes")
     .option("-f, --follow", "keep printing new requests")
     .addOption(new Option("--pcap <file>", "save for Wireshark").conflicts("follow"))
-    .addOption(new Option("--clear", "empty the journal").conflicts(["follow", "pcap"]))
+    .addOption(
+      new Option("--clear", "empty the journal").conflicts([
+        "follow",
+        "pcap",
+        "op",
+        "tag",
+        "unit",
+        "client",
+        "limit",
+      ]),
+    )
     .action(async (target: string, options: JournalOptions) => {
       const { op, tag, unit, client, limit } = options;
       const query = { op, tag, unit, client, limit };
@@ -46,16 +56,28 @@ async function printEntries(
   query: JournalQuery,
   options: JournalOptions,
 ): Promise<void> {
-  for (let page = await control.journal(query); ; ) {
+  let page = await control.journal(query);
+  let printed = 0;
+  let waiting = new Set<number>();
+  for (;;) {
     warnOfLoss(page.dropped);
-    const lines = page.entries.map((entry) =>
-      options.json ? JSON.stringify(entry) : formatEntry(entry, options),
-    );
+    // An entry whose reply was still to come is printed again once that is settled.
+    const lines = page.entries
+      .filter((entry) => entry.seq > printed || (waiting.has(entry.seq) && !entry.waiting))
+      .map((entry) => (options.json ? JSON.stringify(entry) : formatEntry(entry, options)));
     if (lines.length) console.log(lines.join("\n"));
     if (!options.follow) return;
+    printed = page.last;
+    waiting = new Set(page.entries.filter((entry) => entry.waiting).map(({ seq }) => seq));
+    const [oldest = printed + 1] = waiting;
     await sleep(FOLLOW_EVERY_MS);
-    page = await control.journal({ ...query, limit: undefined, after: page.last });
+    page = await control.journal({ ...query, limit: undefined, after: oldest - 1 });
   }
+}
+
+function formatReply({ reply, replyAfterMs, waiting }: JournalEntry): string | undefined {
+  if (reply === undefined) return waiting ? "reply waiting" : "no reply";
+  return replyAfterMs ? `reply after ${replyAfterMs} ms` : undefined;
 }
 
 function warnOfLoss(dropped: number): void {
@@ -80,9 +102,7 @@ function formatEntry(entry: JournalEntry, { hex }: JournalOptions): string {
     items.join(", "),
     formatError(entry.error),
     ...entry.faults.map(({ id, kind }) => `[fault ${id}: ${kind}]`),
-    entry.reply === undefined
-      ? "no reply"
-      : entry.replyAfterMs && `reply after ${entry.replyAfterMs} ms`,
+    formatReply(entry),
   ];
   const text = printable(line.filter(Boolean).join("  "));
   return hex ? `${text}\n       > ${entry.request}\n       < ${entry.reply ?? ""}` : text;

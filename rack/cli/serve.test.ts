@@ -147,6 +147,10 @@ describe("up", () => {
     process.kill(plc.pid, "SIGKILL");
     await vi.waitUntil(() => stderr().includes("plc has exited"), 10_000);
     expect((await simrack(["tag", "pump", "int16", "--rack", rack])).stdout).toBe("5\n");
+    expect(await simrack(["tag", "pupm", "--rack", rack])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('did you mean "pump"?'),
+    });
     const { simulators } = await (await fetch(`${rack}/api/simulators`)).json();
     expect([simulators.map(({ state }) => state), (await fetch(`${rack}/healthz`)).status]).toEqual(
       [["exited", "running"], 503],

@@ -13,7 +13,7 @@ const RACK_WAIT_MS = 2000;
 export interface TargetOptions {
   json?: boolean;
   token?: string;
-  rack: string;
+  rack?: string;
 }
 
 export function steeringCommand(program: Command, name: string, description: string): Command {
@@ -24,23 +24,27 @@ export function steeringCommand(program: Command, name: string, description: str
     .option("--json", "print JSON")
     .addOption(new Option("--token <token>", "the admin token").env("SIMRACK_ADMIN_TOKEN"))
     .addOption(
-      new Option("--rack <url>", "the rack that knows the names")
-        .env("SIMRACK_RACK")
-        .default(`http://127.0.0.1:${RACK_PORT}`),
+      new Option("--rack <url>", `the rack that knows the names; port ${RACK_PORT} by default`).env(
+        "SIMRACK_RACK",
+      ),
     );
 }
 
-/** A name is looked up in the running rack first, and then taken for a simulator on its usual port. */
+/** A name is looked up in the running rack first, and without `--rack` then taken for a simulator on its usual port. */
 export async function connectTo(target: string, { token, rack }: TargetOptions): Promise<Control> {
   if (/^\d+$/.test(target)) return connect(urlFrom(`127.0.0.1:${target}`), { token });
   if (target.includes(":")) return connect(urlFrom(target), { token });
-  const rackUrl = new URL(urlFrom(rack));
-  const running = await simulatorsIn(rackUrl.href, token);
+  const rackUrl = new URL(urlFrom(rack ?? `127.0.0.1:${RACK_PORT}`));
+  const running = await simulatorsIn(rackUrl.href, token).catch((error: unknown) => {
+    if (rack === undefined && error instanceof AdminError && error.status !== 401) return [];
+    throw error;
+  });
   const found = running.find(({ name }) => name === target);
-  const usual = Object.hasOwn(CATALOG, target) ? CATALOG[target] : undefined;
+  const usualOnes = rack === undefined ? CATALOG : {};
+  const usual = Object.hasOwn(usualOnes, target) ? usualOnes[target] : undefined;
   const port = (found ?? usual)?.adminPort;
   if (port === undefined) {
-    const names = new Set([...running.map(({ name }) => name), ...Object.keys(CATALOG)]);
+    const names = new Set([...running.map(({ name }) => name), ...Object.keys(usualOnes)]);
     throw new InputError(unknownWord("simulator", target, names));
   }
   return connect(`http://${rackUrl.hostname}:${port}`, { token });
@@ -57,12 +61,7 @@ async function simulatorsIn(
   rackUrl: string,
   token: string | undefined,
 ): Promise<SimulatorStatus[]> {
-  try {
-    const signal = AbortSignal.timeout(RACK_WAIT_MS);
-    const response = await sendRequest(rackUrl, "GET", "api/simulators", { token, signal });
-    return ((await response.json()) as { simulators: SimulatorStatus[] }).simulators;
-  } catch (error) {
-    if (error instanceof AdminError && error.status !== 401) return [];
-    throw error;
-  }
+  const signal = AbortSignal.timeout(RACK_WAIT_MS);
+  const response = await sendRequest(rackUrl, "GET", "api/simulators", { token, signal });
+  return ((await response.json()) as { simulators: SimulatorStatus[] }).simulators;
 }

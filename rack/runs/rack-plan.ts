@@ -18,7 +18,7 @@ const slotSchema = z.strictObject({
   port,
   adminPort: port,
   paused: z.boolean().optional(),
-  seed: z.int().optional(),
+  seed: z.int().min(0).optional(),
 });
 
 const rackSchema = z.strictObject({

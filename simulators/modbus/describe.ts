@@ -16,6 +16,8 @@ interface Access {
   data?: Buffer;
 }
 
+type FifoCount = (pointer: number) => number;
+
 const TABLES: Record<number, Address["table"]> = {
   [codes.READ_COILS]: "C",
   [codes.READ_DISCRETE_INPUTS]: "DI",
@@ -36,7 +38,12 @@ export function describeMessage(
   const known = codes.FUNCTIONS.get(functionCode);
   const isBroadcast = isSharedLine && unitId === codes.BROADCAST_UNIT;
   const units = isBroadcast ? program.units : [program.routes[unitId]];
-  const items = accessesOf(functionCode, pdu, reply).flatMap(
+  // Before there is a reply, only the device's memory tells how long a queue is.
+  const fifoCount = (pointer: number): number =>
+    reply.length
+      ? (reply[5] ?? 0)
+      : (units[0]?.holdingRegisters.area.view.getUint16(pointer * 2) ?? 0);
+  const items = accessesOf(functionCode, pdu, fifoCount).flatMap(
     ({ op, table, index, quantity, data }) =>
       units.map((unit): Item => {
         const first = program.addressIn(unit, { table, index });
@@ -56,16 +63,16 @@ export function describeMessage(
 }
 
 /** A request that is too short touches nothing: it gets exception 03. */
-function accessesOf(functionCode: number, pdu: ByteReader, reply: Buffer): Access[] {
+function accessesOf(functionCode: number, pdu: ByteReader, fifoCount: FifoCount): Access[] {
   try {
-    return parseAccesses(functionCode, pdu, reply);
+    return parseAccesses(functionCode, pdu, fifoCount);
   } catch (error) {
     if (error instanceof MalformedFrame) return [];
     throw error;
   }
 }
 
-function parseAccesses(functionCode: number, pdu: ByteReader, reply: Buffer): Access[] {
+function parseAccesses(functionCode: number, pdu: ByteReader, fifoCount: FifoCount): Access[] {
   const table = TABLES[functionCode] ?? "HR";
   const read = (): Access => ({ op: "read", table, index: pdu.u16be(), quantity: pdu.u16be() });
   const write = (): Access => ({ ...read(), op: "write", data: pdu.bytes(pdu.u8()) });
@@ -85,11 +92,12 @@ function parseAccesses(functionCode: number, pdu: ByteReader, reply: Buffer): Ac
       return [{ op: "write", table, index: pdu.u16be(), quantity: 1 }];
     case codes.READ_WRITE_MULTIPLE_REGISTERS:
       return [read(), write()];
-    case codes.READ_FIFO_QUEUE:
-      // Only the reply tells how long the queue was.
+    case codes.READ_FIFO_QUEUE: {
+      const index = pdu.u16be();
       return [
-        { op: "read", table, index: pdu.u16be(), quantity: 1 + (reply[5] ?? MOST_FIFO_VALUES) },
+        { op: "read", table, index, quantity: 1 + Math.min(fifoCount(index), MOST_FIFO_VALUES) },
       ];
+    }
     case codes.READ_FILE_RECORD:
     case codes.WRITE_FILE_RECORD:
       return fileAccesses(pdu, functionCode === codes.WRITE_FILE_RECORD);

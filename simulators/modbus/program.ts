@@ -98,7 +98,8 @@ export class ModbusProgram implements Program {
     }
     const isInput = address.table === "DI" || address.table === "IR";
     const cell = table.area.cell(firstBit(table, address), codec);
-    return { address: name, type, cell, access: isInput ? "read" : undefined };
+    const isHole = !tag && !table.has(address.index, quantity);
+    return { address: name, type, cell, access: isInput ? "read" : undefined, isHole };
   }
 
   private unitWithId(id: number, allowsAnyId: boolean): Unit | undefined {

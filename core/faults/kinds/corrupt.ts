@@ -12,6 +12,7 @@ export const corrupt = faultKind({
   },
   arm: ({ at, xor }) => ({
     after({ bytes }) {
+      if (bytes.length === 0) return;
       const offset = positionIn(bytes.length, at);
       bytes.writeUInt8(bytes.readUInt8(offset) ^ xor, offset);
     },

@@ -6,6 +6,7 @@ export const hold = faultKind({
   description: "A reply that comes only with the next request, or when the fault ends",
   settings: {},
   arm: (_settings, fault) => ({
-    after: (reply, { line }) => reply.blockUntil(firstOf(line.nextRequest, fault.end)),
+    after: (reply, { line }) =>
+      reply.blockUntil(firstOf(line.nextRequest, line.lastRequest, fault.end)),
   }),
 });

@@ -13,7 +13,9 @@ export const merge = faultKind({
       after(reply, { line }) {
         if (line.exchanges <= (lastOfGroup.get(line) ?? 0)) return;
         lastOfGroup.set(line, line.exchanges + replies - 1);
-        reply.blockUntil(firstOf(repeated(line.nextExchange, replies - 1), fault.end));
+        reply.blockUntil(
+          firstOf(repeated(line.nextExchange, replies - 1), line.lastRequest, fault.end),
+        );
       },
     };
   },

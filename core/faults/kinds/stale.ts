@@ -13,7 +13,7 @@ export const stale = faultKind({
     const snapshots = new WeakMap<Tag, Cell>();
 
     function freeze(tag: Tag): Cell {
-      tag.space.refresh(tag.start, tag.end);
+      tag.space.logic.clock.atOneMoment(() => tag.space.refresh(tag.start, tag.end));
       const snapshot = tag.cell.snapshot();
       snapshots.set(tag, snapshot);
       return snapshot;

@@ -5,5 +5,9 @@ export const wrongId = faultKind({
   description: "A reply that carries an id that no request had",
   settings: {},
   needs: ["ids"],
-  arm: () => ({ after: (reply, { line }) => line.endpoint.wire.misdirect?.(reply.bytes) }),
+  arm: () => ({
+    after({ bytes }, { line }) {
+      if (bytes.length) line.endpoint.wire.misdirect?.(bytes);
+    },
+  }),
 });

@@ -63,6 +63,14 @@ describe("rtu", () => {
     expect(replies).toEqual(Buffer.concat([rtu("c1 01"), rtu("04 02 002a")]));
   });
 
+  it("keeps the 00 that ends a CRC, and finds a poll behind a broken frame", async () => {
+    const line = (await offline(framed("rtu"))).open();
+    expect(line.send("01 41 0010 5000")).toEqual(rtu("c1 01"));
+    expect(line.send(rtu(READ_INPUT))).toEqual(rtu("04 02 002a"));
+    line.send("01 10 0000 007b f6");
+    expect(line.send(rtu(READ_INPUT))).toEqual(rtu("04 02 002a"));
+  });
+
   it("forgets half a frame after a silence", async () => {
     const line = (await offline(framed("rtu"))).open();
     line.send("01 10 0000 0010 20");

@@ -15,6 +15,8 @@ import type { Server } from "../server.ts";
 const CRC_BYTES = 2;
 const CRC_START = 0xffff;
 const MIN_FRAME_BYTES = 4;
+/** A read, or a write of one value. */
+const COMMON_FRAME_BYTES = 8;
 const MAX_FRAME_BYTES = 268;
 
 /** By function: the bytes up to the CRC or the data, and whether the last of them counts the data. */
@@ -73,8 +75,16 @@ function frameSize(input: Buffer, start: number, end: number): number {
   if (end - start < shape.header) return NEED_MORE;
   const size =
     shape.header + (shape.isCounted ? (input[start + shape.header - 1] as number) : 0) + CRC_BYTES;
-  if (end - start < size) return NEED_MORE;
+  if (end - start < size) return sizeBeforeRetry(input, start, end);
   return hasGoodCrc(input, start, start + size) ? size : Math.min(end - start, MAX_FRAME_BYTES);
+}
+
+/** A client that polls faster than the silence gets out of a broken frame this way. */
+function sizeBeforeRetry(input: Buffer, start: number, end: number): number {
+  const retry = end - COMMON_FRAME_BYTES;
+  const isCommon =
+    retry > start && SHAPES[input[retry + 1] as number]?.header === COMMON_FRAME_BYTES - CRC_BYTES;
+  return isCommon && hasGoodCrc(input, retry, end) ? retry - start : NEED_MORE;
 }
 
 function hasOpenLength(input: Buffer, start: number): boolean {
@@ -94,7 +104,8 @@ function sizeByCrc(input: Buffer, start: number, end: number): number {
   let crc = crc16(input, start, start + MIN_FRAME_BYTES - stride, CRC_START);
   for (let size = MIN_FRAME_BYTES; size <= most; size += stride) {
     crc = crc16(input, start + size - stride, start + size, crc);
-    if (crc === 0) return size;
+    // A CRC that ends in 00 also looks right without its last byte.
+    if (crc === 0) return size + 1 === most && input[start + size] === 0 ? most : size;
   }
   return most === MAX_FRAME_BYTES ? most : NEED_MORE;
 }
