@@ -13,4 +13,14 @@ export interface Defect {
 
 export const DEFECTS: Record<string, Defect[]> = {
   modbus: [],
+  focas: [
+    "throttle: a reply that trickles in is read",
+    "split: a reply whose last byte comes alone is read",
+  ].map((name) => ({
+    client: "pyfocas",
+    version: "0.1.1",
+    case: name,
+    symptom: /Data Frame (too short|length does not match)/,
+    evidence: "request_single_command in protocol.py takes one recv for the whole frame",
+  })),
 };
