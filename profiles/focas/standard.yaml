@@ -6,7 +6,8 @@ device:
   id: [0x01234567, 0x89abcdef, 0x00112233, 0x44556677]
 types:
   RunState: { enum: { reset: 0, stop: 1, hold: 2, running: 3, mstr: 4 } }
-  Mode: { enum: { mdi: 0, memory: 1, none: 2, edit: 3, handle: 4, jog: 5, reference: 9, remote: 10 } }
+  Mode:
+    { enum: { mdi: 0, memory: 1, none: 2, edit: 3, handle: 4, jog: 5, reference: 9, remote: 10 } }
 tags:
   bool: { address: G0.0, overlaps: [bool_array] }
   bool_array: { address: G0.0, type: "bool[16]" }
