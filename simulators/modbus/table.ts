@@ -1,4 +1,5 @@
-import { InputError, quote } from "../../core/input/input-error.ts";
+import { within } from "../../core/input/input-error.ts";
+import { parseRange } from "../../core/input/range.ts";
 import { Area } from "../../core/tags/area.ts";
 import type { Logic } from "../../core/tags/logic.ts";
 import { type Range, RangeIndex } from "../../core/tags/range-index.ts";
@@ -32,11 +33,7 @@ export class Table {
   restrictTo(ranges: readonly (number | string)[]): void {
     this.existing = new RangeIndex();
     for (const [index, range] of ranges.entries()) {
-      const [, first, last = first] = /^(\d+)(?:\s*(?:-|\.\.)\s*(\d+))?$/.exec(String(range)) ?? [];
-      if (!(Number(first) <= Number(last) && Number(last) < this.length)) {
-        throw new InputError(`${quote(range)} is not a range within 0-${this.length - 1}`, [index]);
-      }
-      this.include(Number(first), Number(last) - Number(first) + 1);
+      this.existing.add(within([index], () => parseRange(range, this.length - 1)));
     }
   }
 
