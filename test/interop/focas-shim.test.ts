@@ -31,12 +31,6 @@ describeWith([PYTHON, SHIM], "focas through the shim", () => {
     await expect(new Library(SHIM).open(cnc.port)).rejects.toThrow(/SIGABRT.*cnc_startupprocess/);
   });
 
-  it("gives up sooner after cnc_settimeout", async () => {
-    const [library, cnc] = await connected(SHIM, "focas", { seconds: 3600 });
-    await cnc.addFault({ kind: "drop" });
-    expect([await library.call("cnc_settimeout", 1), await readFeed(library)]).toEqual([0, -16]);
-  });
-
   describe("faults", () => {
     it("crashes with an access violation at the nth call", async () => {
       const [library, cnc] = await under({ SIMRACK_SHIM_CRASH: " CNC_actf : 3" });
@@ -100,6 +94,13 @@ describeWith([PYTHON, SHIM], "focas through the shim", () => {
       for (let wait = 0; wait < 2; wait++) expect(await witness.open(cnc.port, 1)).toBe(-16);
       library.child.kill("SIGKILL");
       await expect(hung).rejects.toThrow("ended in SIGKILL");
+    });
+
+    it("lets other threads go on while one hangs", async () => {
+      const [library] = await under({ SIMRACK_SHIM_HANG: "cnc_actf:1" });
+      library.child.stdin.write(`["cnc_actf&", ${library.handle}, "0000000000000000"]\n`);
+      await vi.waitFor(() => expect(library.errorOutput).toContain("HANG fires"), 8000);
+      expect(await readFeed(library)).toBe(0);
     });
 
     it.each([

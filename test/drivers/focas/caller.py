@@ -1,16 +1,19 @@
 """Calls any function of a FOCAS library, FANUC's or the shim, for tests that know its structs.
 
 A line on stdin is [function, argument...], where an argument is a number or the hex of a buffer.
-The answer is [returned, buffer...], with the buffers as the call left them.
+The answer is [returned, buffer...], with the buffers as the call left them. A function's name
+that ends in & is called on a new thread.
 """
 
 import ctypes
 import json
 import sys
+import threading
 
 library = ctypes.CDLL(sys.argv[1])
-for line in sys.stdin:
-    name, *given = json.loads(line)
+
+
+def call(name, given):
     function = getattr(library, name)
     function.restype = ctypes.c_short
     arguments = [
@@ -22,3 +25,11 @@ for line in sys.stdin:
     returned = function(*arguments)
     buffers = [each.raw.hex() for each in arguments if not isinstance(each, ctypes.c_long)]
     print(json.dumps([returned, *buffers]), flush=True)
+
+
+for line in sys.stdin:
+    name, *given = json.loads(line)
+    if name.endswith("&"):
+        threading.Thread(target=call, args=(name[:-1], given), daemon=True).start()
+    else:
+        call(name, given)

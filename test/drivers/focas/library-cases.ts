@@ -238,6 +238,7 @@ export function libraryCases(path: string, has: (name: string) => boolean): void
     expect(await library.call("cnc_freelibhndl")).toBe(0);
     expect((await cnc.journal({ op: "close" })).entries).toHaveLength(2);
     expect(await readFeed(library)).toBe(-8);
+    expect(await library.callBare("cnc_exitprocess")).toBe(0);
   });
 
   it("scales the lathe's positions as cnc_getfigure says", async () => {
@@ -281,6 +282,17 @@ export function libraryCases(path: string, has: (name: string) => boolean): void
       expect([await library.open(cnc.port), await readFeed(library)]).toEqual([0, 0]);
     },
   );
+
+  it("gives up sooner after cnc_settimeout", async () => {
+    const [library, cnc] = await connected(path, "focas", { seconds: 3600 });
+    await cnc.addFault({ kind: "drop" });
+    expect([await library.call("cnc_settimeout", 1), await readFeed(library)]).toEqual([0, -16]);
+  });
+
+  it("keeps a handle to the thread that opened it", async () => {
+    const [library] = await connected(path);
+    expect([await library.call("cnc_actf&", struct(8)), await readFeed(library)]).toEqual([-8, 0]);
+  });
 
   it("returns EW_SOCKET once it has written 1 to R9999", async () => {
     const [library] = await connected(path);
