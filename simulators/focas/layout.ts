@@ -53,7 +53,7 @@ export function pmcCodec(named: DataType): Codec {
   throw new InputError(`the PMC cannot hold ${type.name}`, ["type"]);
 }
 
-/** Without a scale, a slot holds any double. */
+/** A macro variable has no scale, and holds any double. */
 export function slotCodec(type: DataType, scale: Scale | undefined): Codec {
   if (type.kind === "array") return arrayCodec(slotCodec(type.element, scale), type.count);
   if (!["bool", "integer", "float", "enum", "duration"].includes(type.kind)) {
@@ -68,7 +68,8 @@ export function slotCodec(type: DataType, scale: Scale | undefined): Codec {
   );
   return {
     ...codec,
-    initialise: (bytes, bit) => codec.write(bytes, bit, 0),
+    // A macro variable is vacant until a tag covers it.
+    initialise: scale ? undefined : (bytes, bit) => codec.write(bytes, bit, 0),
     check(value) {
       if (!scale || Math.abs(fit(Number(value)) - Number(value)) < 1e-9) return;
       const [min, max, step] = [scale.min, scale.max, 1].map((each) => each / 10 ** scale.decimals);

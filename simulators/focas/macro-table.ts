@@ -1,4 +1,5 @@
-import { InputError, quote } from "../../core/input/input-error.ts";
+import { within } from "../../core/input/input-error.ts";
+import { parseRange } from "../../core/input/range.ts";
 import { Area } from "../../core/tags/area.ts";
 import type { Logic } from "../../core/tags/logic.ts";
 import { type Range, RangeIndex } from "../../core/tags/range-index.ts";
@@ -18,11 +19,7 @@ export class MacroTable {
     this.existing.add({ start: 0, end: 1 });
     let slots = 1;
     for (const [index, range] of ranges.entries()) {
-      const [, first, last = first] = /^(\d+)(?:\s*(?:-|\.\.)\s*(\d+))?$/.exec(String(range)) ?? [];
-      const [start, end] = [Number(first), Number(last) + 1];
-      if (!(start < end && end <= LAST_MACRO + 1)) {
-        throw new InputError(`${quote(range)} is not a range within 0-${LAST_MACRO}`, [index]);
-      }
+      const { start, end } = within([index], () => parseRange(range, LAST_MACRO));
       this.existing.add({ start, end });
       slots = Math.max(slots, end);
     }

@@ -1,11 +1,12 @@
 import { InputError, within } from "../../core/input/input-error.ts";
-import { arrayOf, type DataType, SCALAR_TYPES, underlying } from "../../core/tags/data-type.ts";
+import { arrayOf, type DataType, SCALAR_TYPES } from "../../core/tags/data-type.ts";
 import type { Logic } from "../../core/tags/logic.ts";
 import { formatAddress, type Location } from "./address.ts";
 import { ALARM_TYPES } from "./codes.ts";
 import { type Field, NumberField, slotBytes, TextField } from "./field.ts";
-import { BITS, longScale, type Scale, WORD } from "./layout.ts";
+import { longScale, type Scale, WORD } from "./layout.ts";
 import { MacroTable } from "./macro-table.ts";
+import { type Parameter, parameterFormat } from "./parameter.ts";
 import type { DeviceSettings, PathSettings, TagSettings } from "./settings.ts";
 
 /** In the order of the long status reply. */
@@ -14,16 +15,6 @@ const STATUS_WORDS = "aut run motion mstb emergency alarm edit warning o3dchk ex
 const TIMERS = ["power_on", "operating", "cutting", "cycle", "free"];
 const POSITIONS = ["absolute", "machine", "relative", "distance"] as const;
 const UNIT_CODES = { mm: 0, inch: 1, degree: 2 };
-const SIZE_CODES: Readonly<Record<string, number>> = {
-  [BITS.name]: 0,
-  int8: 1,
-  uint8: 1,
-  int16: 2,
-  uint16: 2,
-  int32: 3,
-  float32: 4,
-  float64: 4,
-};
 const AXIS_NAMES_PARAMETER = 1020;
 const MESSAGE_TYPES = 5;
 /** On the wire. A name and a message leave room for the zero that ends them. */
@@ -54,13 +45,6 @@ export interface Alarm {
 export interface Message {
   number: NumberField;
   text: TextField;
-}
-
-export interface Parameter {
-  number: number;
-  sizeCode: number;
-  isPerAxis: boolean;
-  field: NumberField;
 }
 
 export interface StoredProgram {
@@ -178,28 +162,10 @@ export class Path {
   }
 
   private addParameter(number: number, type: DataType, decimals?: number): NumberField {
-    const isPerAxis = type.kind === "array";
-    if (isPerAxis && type.count !== this.axes.length) {
-      throw new InputError(`needs one value, or one for each of ${this.axes.length} axes`, [
-        "type",
-      ]);
-    }
-    const element = isPerAxis ? type.element : type;
-    const stored = underlying(element.kind === "enum" ? element.base : element);
-    const sizeCode = SIZE_CODES[stored.name];
-    if (sizeCode === undefined) {
-      throw new InputError(`a parameter is ${Object.keys(SIZE_CODES).join(", ")}`, ["type"]);
-    }
-    if (stored.kind === "integer" && decimals !== undefined) {
-      throw new InputError("is for a parameter of type float32 or float64", ["decimals"]);
-    }
-    const scale =
-      stored.kind === "integer"
-        ? { min: stored.min, max: stored.max, decimals: 0 }
-        : longScale(decimals ?? this.device.decimals);
+    const format = parameterFormat(type, this.axes.length, decimals, this.device.decimals);
     const address = this.addressOf({ kind: "parameter", number });
-    const field = this.add(new NumberField(address, type, scale, this.logic));
-    this.parameters.set(number, { number, sizeCode, isPerAxis, field });
+    const field = this.add(new NumberField(address, type, format.scale, this.logic));
+    this.parameters.set(number, { sizeCode: format.sizeCode, field });
     return field;
   }
 

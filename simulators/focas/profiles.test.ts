@@ -78,6 +78,19 @@ describe("a profile", () => {
     expect(asker(cnc)(0x8001, [1, 5, 9, 0])).toBe("0102015431");
   });
 
+  it("can name a tag like an alarm, and put one on the axis names", async () => {
+    const cnc = await offline({
+      simulator: "focas",
+      types: { Spindle: { struct: { speed: "int16" } } },
+      tags: {
+        sp1: { address: "D0", type: "Spindle", value: { speed: 7 } },
+        names: { address: "param.1020", type: "uint8[3]" },
+      },
+    });
+    expect((await cnc.getTag("sp1.speed")).value).toBe(7);
+    expect((await cnc.getTag("names")).value).toEqual([88, 89, 90]);
+  });
+
   it("can add a system variable", async () => {
     const cnc = await withTag({ address: "#3901", type: "int32", value: 5 }, { macros: [3901] });
     expect(asker(cnc)(0xa7, [3901, 1])).toBe("4014000000000000");

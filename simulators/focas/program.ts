@@ -61,7 +61,7 @@ export class FocasProgram implements Program {
     this.pmc = PMC_AREAS.map((name) => new Area(logic, settings.pmc[name] ?? PMC_SIZES[name]));
     blueprint.placeTags(({ type, settings: tag }) => this.placeTag(type, tag));
     for (const { directory } of this.paths) directory.sort((a, b) => a.number - b.number);
-    tags.resolveAddress = (text) => this.resolve(parseAddress(text));
+    tags.resolveAddress = (text) => this.resolve(text);
   }
 
   private placeTag(type: DataType, tag: TagSettings): Placement {
@@ -81,7 +81,8 @@ export class FocasProgram implements Program {
   }
 
   /** For an address that somebody merely looks at. */
-  private resolve(address: Address): Placement | undefined {
+  private resolve(text: string): Placement | undefined {
+    const address = parseAddress(text);
     const refuse: Refuse = (message) => new NotFoundError(message);
     const { location } = address;
     const path = this.pathOf(address, refuse);
@@ -93,7 +94,10 @@ export class FocasProgram implements Program {
       return placeInMacros(path, location.number, SCALAR_TYPES.float64, refuse);
     }
     const field = path.fieldAt(location);
-    if (field || location.kind === "named") return field && placeInField(field, field.type);
+    if (field) return placeInField(field, field.type);
+    // A member of a tag, such as sp1.speed, can look like an alarm.
+    if (location.kind === "named" || this.tags.named(text.split(".")[0] as string))
+      return undefined;
     throw refuse(`no tag in the profile declares the ${location.kind} ${formatAddress(address)}`);
   }
 

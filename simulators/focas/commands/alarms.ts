@@ -26,9 +26,11 @@ const readAlarms: Command = {
   items: ({ a1: type }, path) => alarmsOfType(path, type).map(({ active }) => active.item()),
   run({ a1: type, a2: most, a3: textMode, a4: width }, out, path, { model }) {
     if (type < codes.ALL || type >= TYPES || textMode < 0 || textMode > 2) return codes.EW_ATTRIB;
-    if (most < 1 || width < 0 || width > model.longestBody) return codes.EW_LENGTH;
+    if (most < 1 || width < 0) return codes.EW_LENGTH;
     const raised = alarmsOfType(path, type).filter(({ active }) => active.read());
-    for (const alarm of raised.slice(0, most)) {
+    const sent = raised.slice(0, most);
+    if (sent.length * width > model.longestBody) return codes.REJECT_FRAME;
+    for (const alarm of sent) {
       const text = alarm.text.subarray(0, textMode === 0 ? 0 : width);
       out.u32be(alarm.number).u32be(alarm.type).u32be(alarm.axis).u32be(text.length);
       writeText(out, text, width);

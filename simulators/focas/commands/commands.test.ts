@@ -23,6 +23,7 @@ it.each([
   ["a sixth timer", [0x120, [5]], 3],
   ["a sixth type of message", [0x34, [5]], 4],
   ["room for no alarm", [0x23, [-1, 0, 2, 32]], 2],
+  ["alarm texts of 2 GB", [0x23, [-1, 1, 2, 2e9]], "rejected"],
   ["macros across a gap", [0x15, [199, 200]], 3],
   ["macros backwards", [0x15, [101, 100]], "rejected"],
   ["two thousand million macros", [0xa7, [1, 2e9]], "rejected"],

@@ -4,7 +4,8 @@ import type { Item } from "../../../core/operation.ts";
 import * as codes from "../codes.ts";
 import { slotBytes, slotItem } from "../field.ts";
 import type { RequestBlock } from "../frame.ts";
-import type { Parameter, Path } from "../path.ts";
+import type { Parameter } from "../parameter.ts";
+import type { Path } from "../path.ts";
 import { type Command, NUM_BYTES, writeNum } from "./command.ts";
 
 const HEAD_BYTES = 8;
@@ -32,11 +33,8 @@ function readCommand(code: number, name: string, hasDecimals: boolean): Command 
       const selection = number === last ? select(path, number, axis) : codes.EW_NUMBER;
       if (typeof selection === "number") return selection;
       const { parameter, first, count } = selection;
-      const { field, sizeCode, isPerAxis } = parameter;
-      out
-        .u32be(number)
-        .u16be(isPerAxis ? axis : 0)
-        .u16be(sizeCode);
+      const { field, sizeCode } = parameter;
+      out.u32be(number).u16be(axis).u16be(sizeCode);
       for (let slot = 0; slot < codes.MAX_AXES; slot++) {
         const value = slot < count ? field.read(first + slot) : 0;
         if (hasDecimals) writeNum(out, value, field.scale.decimals);
@@ -96,7 +94,8 @@ export const PARAMETER_COMMANDS = [
 function select(path: Path, number: number, axis: number): Selection | codes.Outcome {
   const parameter = path.parameters.get(number);
   if (!parameter) return codes.EW_NUMBER;
-  if (!parameter.isPerAxis) return axis === 0 ? { parameter, first: 0, count: 1 } : codes.EW_ATTRIB;
+  if (parameter.field.type.kind !== "array")
+    return axis === 0 ? { parameter, first: 0, count: 1 } : codes.EW_ATTRIB;
   if (axis === codes.ALL) return { parameter, first: 0, count: path.axes.length };
   return path.axes[axis - 1] ? { parameter, first: axis - 1, count: 1 } : codes.EW_ATTRIB;
 }
