@@ -9,9 +9,10 @@ export interface ErrorCodes {
   badQuality: number;
 }
 
-/** Takes a name, a number, or a number in decimal or `0x` text. */
+/** Takes a name in any letter case, a number, or a number in decimal or `0x` text. */
 export function parseErrorCode({ names, range }: ErrorCodes, code: string | number): number {
-  if (Object.hasOwn(names, code)) return names[code] as number;
+  const name = Object.keys(names).find((each) => each.toLowerCase() === `${code}`.toLowerCase());
+  if (name !== undefined) return names[name] as number;
   if (!/^(-?\d+|0x[\da-f]+)$/i.test(String(code))) {
     throw new InputError(unknownWord("error code", String(code), Object.keys(names)));
   }

@@ -51,7 +51,7 @@ describe("matching", () => {
   it("refuses only the item that touches the tag, and the first fault's code wins", async () => {
     const toy = await startToy();
     const client = await toy.connect();
-    await toy.addFault({ kind: "error", code: "denied", match: { tag: "b" } });
+    await toy.addFault({ kind: "error", code: "Denied", match: { tag: "b" } });
     await toy.addFault({ kind: "bad-quality", match: { tag: "b" } });
     expect(await client.ask("1 read a b")).toBe("1 a=1 b=error:3");
     expect(await client.ask("2 write a=5 b=6")).toBe("2 a=ok b=error:3");
