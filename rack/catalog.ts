@@ -13,6 +13,7 @@ export const RACK_PORT = 9400;
 /** The only list of simulators. Each is imported only when it is wanted. */
 export const CATALOG: Readonly<Record<string, CatalogEntry>> = {
   modbus: { port: 5020, adminPort: 9401, load: () => import("../simulators/modbus/index.ts") },
+  s7: { port: 1102, adminPort: 9402, load: () => import("../simulators/s7/index.ts") },
   focas: { port: 8193, adminPort: 9406, load: () => import("../simulators/focas/index.ts") },
 };
 

@@ -1,0 +1,33 @@
+import NodeS7 from "nodes7";
+import { runAdapter } from "../adapter.ts";
+import { nodes7Address } from "./places.ts";
+
+let client: NodeS7;
+
+await runAdapter({
+  connect({ host, port, timeoutMs }) {
+    client = new NodeS7({ silent: true });
+    return new Promise((resolve, reject) => {
+      client.initiateConnection({ host, port, rack: 0, slot: 1, timeout: timeoutMs }, (error) =>
+        error ? reject(new Error(error.code ?? error)) : resolve(undefined),
+      );
+    });
+  },
+  read(place) {
+    const address = nodes7Address(place);
+    client.removeItems();
+    client.addItems(address);
+    return new Promise((resolve, reject) => {
+      client.readAllItems((isBad, values) =>
+        isBad ? reject(new Error(`${values[address]}`)) : resolve(values[address]),
+      );
+    });
+  },
+  write: (place) =>
+    new Promise((resolve, reject) => {
+      client.writeItems(nodes7Address(place), place.value, (isBad) =>
+        isBad ? reject(new Error("the write failed")) : resolve(undefined),
+      );
+    }),
+  close: () => new Promise((resolve) => client.dropConnection(resolve)),
+});

@@ -1,0 +1,29 @@
+import nodes7 from "@st-one-io/nodes7";
+import { type Place, runAdapter } from "../adapter.ts";
+import { fromBytes, locate, nodes7Address, sizeOf } from "./places.ts";
+
+let endpoint: nodes7.S7Endpoint;
+
+/** It has no 64-bit types, and reads strings as ASCII. */
+const needsBytes = ({ type }: Place): boolean => ["int64", "float64", "string"].includes(type);
+
+await runAdapter({
+  connect({ host, port, timeoutMs }) {
+    const s7ConnOpts = { timeout: timeoutMs };
+    endpoint = new nodes7.S7Endpoint({ host, port, slot: 1, autoReconnect: 0, s7ConnOpts });
+    return endpoint.on("error", () => {}).connect();
+  },
+  async read(place) {
+    const { db, byte } = locate(place);
+    if (needsBytes(place)) return fromBytes(place, await endpoint.readDB(db, byte, sizeOf(place)));
+    const group = new nodes7.S7ItemGroup(endpoint);
+    group.addItems(nodes7Address(place));
+    const values = await group.readAllItems().finally(() => group.destroy());
+    return values[nodes7Address(place)];
+  },
+  write(place) {
+    const group = new nodes7.S7ItemGroup(endpoint);
+    return group.writeItems([nodes7Address(place)], [place.value]).finally(() => group.destroy());
+  },
+  close: () => endpoint.disconnect(),
+});
