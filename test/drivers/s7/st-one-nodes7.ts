@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import nodes7 from "@st-one-io/nodes7";
 import { type Place, runAdapter } from "../adapter.ts";
 import { fromBytes, locate, nodes7Address, sizeOf } from "./places.ts";
@@ -11,7 +12,10 @@ await runAdapter({
   connect({ host, port, timeoutMs }) {
     const s7ConnOpts = { timeout: timeoutMs };
     endpoint = new nodes7.S7Endpoint({ host, port, slot: 1, autoReconnect: 0, s7ConnOpts });
-    return endpoint.on("error", () => {}).connect();
+    endpoint.on("error", () => {});
+    // Its own limit for the connect confirm is fixed at 10 s.
+    const late = setTimeout(timeoutMs).then(() => Promise.reject(new Error("no confirm in time")));
+    return Promise.race([endpoint.connect(), late]);
   },
   async read(place) {
     const { db, byte } = locate(place);
