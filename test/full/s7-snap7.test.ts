@@ -54,14 +54,14 @@ describeWith([NODE_SNAP7], "Snap7 on S7", () => {
     await call("SetSessionPassword", "secret");
     await call("PlcStop");
     expect(await call("PlcStatus")).toBe(client.S7CpuStatusStop);
-    await expect(call("PlcStop")).rejects.toThrow("already in STOP");
+    await expect(call("PlcStop")).rejects.toThrow("already STOP");
     await call("PlcHotStart");
-    await expect(call("PlcColdStart")).rejects.toThrow("already in RUN");
+    await expect(call("PlcColdStart")).rejects.toThrow("already RUN");
     const date = new Date(2031, 4, 6, 7, 8, 9);
     await call("SetPlcDateTime", date);
     expect(await call("GetPlcDateTime")).toEqual(date);
     await call("ClearSessionPassword");
-    await expect(call("SetPlcDateTime", date)).rejects.toThrow("Cannot set");
+    await expect(call("SetPlcDateTime", date)).rejects.toThrow("not authorized");
   });
 
   it("reads typed items, timers and counters, with an error among them", async () => {
@@ -96,8 +96,8 @@ describeWith([NODE_SNAP7], "Snap7 on S7", () => {
     await expect(call("GetCpuInfo")).rejects.toThrow("not available");
     await expect(call("GetAgBlockInfo", client.Block_DB, 1)).rejects.toThrow("not available");
     await plc.action("put-get-off");
-    await expect(call("DBRead", 1, 12, 2)).rejects.toThrow("Function not available");
+    await expect(call("DBRead", 1, 12, 2)).rejects.toThrow("function refused by CPU");
     expect(await call("PlcStatus")).toBe(client.S7CpuStatusRun);
-    await expect(snap7On("s7/s7-1200", 2)).rejects.toThrow("reset");
+    await expect(snap7On("s7/s7-1200", 2)).rejects.toThrow("ISO : An error occurred during recv");
   });
 });

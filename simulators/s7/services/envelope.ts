@@ -42,9 +42,8 @@ export function parseCall({ parameters, data }: Pdu): Call {
   const functionId = (parameters.u32be() >>> 8) & 0xfff;
   const sequence = parameters.block.view.getUint8(parameters.position - 1);
   const error = parameters.remaining >= 4 ? parameters.u32be() & 0xffff : codes.OK;
-  // The code and the transport are passed over: clients differ in them.
-  data.skip(2);
-  if (data.u16be() !== data.remaining) throw new MalformedFrame("the payload's length is wrong");
+  // Clients differ in the data's code and transport, and PLC4X misstates its length.
+  data.skip(4);
   return { functionId, sequence, error, payload: data };
 }
 

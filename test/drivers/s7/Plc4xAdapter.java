@@ -5,6 +5,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.apache.plc4x.java.api.types.PlcResponseCode;
 import org.apache.plc4x.java.api.value.PlcValue;
 import org.apache.plc4x.java.s7.events.S7CyclicEvent;
 
-/** The adapter protocol of docs/adapters.md, for PLC4X's S7 driver. */
+/** The adapter protocol of docs/adapters.md, for PLC4X's S7 driver. Arguments are its options. */
 public class Plc4xAdapter {
   static final Map<String, String> TYPES = Map.of(
       "bool", "BOOL", "int16", "INT", "uint16", "UINT", "int32", "DINT", "uint32", "UDINT",
@@ -35,7 +36,7 @@ public class Plc4xAdapter {
       var reply = new HashMap<String, Object>(Map.of("id", request.get("id")));
       try {
         switch (request.get("op").getAsString()) {
-          case "connect" -> connect(request);
+          case "connect" -> connect(request, String.join("&", arguments));
           case "read" -> reply.put("value", read(request));
           case "write" -> write(request);
           case "subscribe" -> subscribe(request);
@@ -49,9 +50,10 @@ public class Plc4xAdapter {
     System.exit(0);
   }
 
-  static void connect(JsonObject request) throws Exception {
+  static void connect(JsonObject request, String options) throws Exception {
     timeoutMs = request.get("timeoutMs").getAsLong();
-    var url = "s7://" + request.get("host").getAsString() + ":" + request.get("port");
+    var url = "s7://" + request.get("host").getAsString() + ":" + request.get("port")
+        + (options.isEmpty() ? "" : "?" + options);
     var opening = new CompletableFuture<PlcConnection>();
     // Its connect blocks and takes no time limit.
     new Thread(() -> {
@@ -79,13 +81,12 @@ public class Plc4xAdapter {
     check(response.getResponseCode("tag"));
   }
 
-  /** For a bool. Its events give the bytes of each item. */
   static void subscribe(JsonObject request) throws Exception {
-    var address = "CYC(B01SEC:1):" + addressOf(request);
-    var response = await(connection.subscriptionRequestBuilder().addEventTagAddress("tag", address).build().execute());
+    var builder = connection.subscriptionRequestBuilder();
+    var response = await(builder.addCyclicTagAddress("tag", addressOf(request), Duration.ofMillis(100)).build().execute());
     response.getSubscriptionHandle("tag").register(event -> {
-      var bytes = (byte[]) ((S7CyclicEvent) event).getMap().get("DATA_0");
-      send(Map.of("subscription", request.get("id"), "value", bytes[0] != 0));
+      var value = (PlcValue) ((S7CyclicEvent) event).getMap().get("tag");
+      send(Map.of("subscription", request.get("id"), "value", plain(value, request.get("type").getAsString())));
     });
   }
 

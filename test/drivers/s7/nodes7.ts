@@ -2,13 +2,17 @@ import NodeS7 from "nodes7";
 import { runAdapter } from "../adapter.ts";
 import { nodes7Address } from "./places.ts";
 
+/** A reply that it cannot parse fails only when the whole timeout has passed. */
+const LONGEST_TIMEOUT_MS = 4000;
+
 let client: NodeS7;
 
 await runAdapter({
   connect({ host, port, timeoutMs }) {
+    const timeout = Math.min(timeoutMs, LONGEST_TIMEOUT_MS);
     client = new NodeS7({ silent: true });
     return new Promise((resolve, reject) => {
-      client.initiateConnection({ host, port, rack: 0, slot: 1, timeout: timeoutMs }, (error) =>
+      client.initiateConnection({ host, port, rack: 0, slot: 1, timeout }, (error) =>
         error ? reject(new Error(error.code ?? error)) : resolve(undefined),
       );
     });
@@ -29,5 +33,6 @@ await runAdapter({
         isBad ? reject(new Error("the write failed")) : resolve(undefined),
       );
     }),
-  close: () => new Promise((resolve) => client.dropConnection(resolve)),
+  // On a connection that is already gone, it calls back only after 2.5 s.
+  close: () => client.dropConnection(() => {}),
 });

@@ -1,4 +1,5 @@
 import re
+from datetime import datetime
 
 from adapter import run_adapter
 from snap7 import Client
@@ -29,7 +30,7 @@ def plain(value, type_name):
     if isinstance(value, list):
         return [plain(element, type_name) for element in value]
     if type_name == "datetime":
-        return value.isoformat(timespec="milliseconds") + "Z"
+        return datetime.fromisoformat(value).isoformat(timespec="milliseconds") + "Z"
     return str(value) if type_name == "int64" else value
 
 

@@ -29,5 +29,6 @@ await runAdapter({
     const group = new nodes7.S7ItemGroup(endpoint);
     return group.writeItems([nodes7Address(place)], [place.value]).finally(() => group.destroy());
   },
-  close: () => endpoint.disconnect(),
+  // It closes at once, but its promise never settles while a connect is under way.
+  close: () => void endpoint.disconnect().catch(() => {}),
 });

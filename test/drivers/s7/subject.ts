@@ -1,9 +1,21 @@
 import { join } from "node:path";
 import { ROOT, TOOLS } from "../../support/paths.ts";
-import { nodeAdapter, pythonAdapter, type Subject } from "../subject.ts";
+import { type Client, nodeAdapter, pythonAdapter, type Subject } from "../subject.ts";
 import { NODE_SNAP7 } from "./native.ts";
 
-export const PLC4X = join(TOOLS, "plc4x");
+const PLC4X_JARS = join(TOOLS, "plc4x");
+
+export function plc4x(...options: string[]): Client {
+  const adapter = join(ROOT, "test/drivers/s7/Plc4xAdapter.java");
+  return {
+    name: "PLC4X",
+    version: "0.13.1",
+    tier: "full",
+    command: ["java", "-cp", join(PLC4X_JARS, "*"), adapter, ...options],
+    needs: [PLC4X_JARS],
+    subscribes: true,
+  };
+}
 
 const text = (address: string, length: number) => ({ address, length });
 
@@ -81,13 +93,7 @@ export const subject: Subject = {
       command: nodeAdapter("s7/node-snap7.ts"),
       needs: [NODE_SNAP7],
     },
-    {
-      name: "PLC4X",
-      version: "0.13.1",
-      tier: "full",
-      command: ["java", "-cp", join(PLC4X, "*"), join(ROOT, "test/drivers/s7/Plc4xAdapter.java")],
-      needs: [PLC4X],
-      subscribes: true,
-    },
+    // It subscribes only on a 300 or a 400, and looks for the family in the wrong bytes of SZL 0011.
+    plc4x("controller-type=S7_400"),
   ],
 };
