@@ -13,6 +13,6 @@ tags:
   setpoint: { address: DB1.DBW4, type: int, value: 50 }
   limits: { address: DB1.DBW6, type: "int[3]", value: [1, 2, 3], access: read }
   recipe: { address: DB1.STRING12, type: string(20), value: default }
-  too_high: { address: I0.0, type: bool, signal: { kind: expression, expression: level > setpoint } }
+  alarm: { address: I0.0, type: bool, signal: { kind: expression, expression: level > setpoint } }
 # faults:
 #   - { kind: delay, ms: 20, jitter: 5 }

@@ -19,10 +19,9 @@ import {
 } from "./address.ts";
 import { codecFor } from "./layout/index.ts";
 import { WORD_BITS } from "./layout/numbers.ts";
-import { USUAL_STRING_LENGTH } from "./layout/strings.ts";
 import { Memory } from "./memory.ts";
 import { type DeviceSettings, MOST_AREA_BYTES, type TagSettings } from "./settings.ts";
-import { COUNTER, DT, DTL, S5TIME } from "./types.ts";
+import { COUNTER, DT, DTL, S5TIME, USUAL_STRING_LENGTH } from "./types.ts";
 
 const MOST_BYTES_IN_DBS = 2 ** 28;
 

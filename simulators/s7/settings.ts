@@ -52,7 +52,6 @@ const identitySchema = z.strictObject({
   memoryCard: text(32).default(""),
   connections: z.int().min(1).max(65_535).default(32).describe("The limit that SZL 0131 reports"),
 });
-export type Identity = z.output<typeof identitySchema>;
 
 const dbSchema = z.strictObject({
   size: z.int().min(0).max(MOST_AREA_BYTES).optional().describe("In bytes; by default its tags'"),

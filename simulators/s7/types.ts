@@ -6,11 +6,13 @@ import {
   type ScalarType,
   type TimeType,
 } from "../../core/tags/data-type.ts";
+import type { TypeDialect } from "../../core/tags/type-library.ts";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 /** What 63 bits of nanoseconds hold. */
 const LONGEST_MS = 9_223_372_036_854;
 
+export const USUAL_STRING_LENGTH = 254;
 export const FIRST_DATE = Date.UTC(1990, 0, 1);
 
 export const DT: TimeType = {
@@ -57,3 +59,13 @@ export const S7_TYPES: readonly ScalarType[] = [
   { kind: "string", name: "wchar" },
   ...Object.entries(OTHER_NAMES).map(([name, type]) => ({ ...type, name, aliasOf: type })),
 ];
+
+const TIA_ARRAY = /^\s*array\s*(\[[^\]]*\])\s*of\s+([\w.]+)\s*(?:[[(]\s*(\d+)\s*[\])])?\s*$/i;
+
+/** `Array[1..10] of String[20]`. Only here can a string's brackets not be taken for an array's. */
+export const tiaDialect: TypeDialect = (spelling, library) => {
+  const [, bounds, element, length] = TIA_ARRAY.exec(spelling) ?? [];
+  if (element === undefined) return undefined;
+  const capacity = length ?? (/^w?string$/i.test(element) ? USUAL_STRING_LENGTH : undefined);
+  return library.parse(`${element}${capacity === undefined ? "" : `(${capacity})`}${bounds}`);
+};

@@ -2,9 +2,9 @@ import { InputError } from "../../../core/input/input-error.ts";
 import { type Codec, convertedCodec } from "../../../core/tags/codec.ts";
 import type { StringType } from "../../../core/tags/data-type.ts";
 import { checkTextFits, textCodec } from "../../../core/tags/text-codec.ts";
+import { USUAL_STRING_LENGTH } from "../types.ts";
 import { number, WORD_BITS } from "./numbers.ts";
 
-export const USUAL_STRING_LENGTH = 254;
 const LONGEST_WSTRING = 16_382;
 
 const wcharCodec: Codec = {

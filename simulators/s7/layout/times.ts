@@ -1,10 +1,9 @@
 import { InputError } from "../../../core/input/input-error.ts";
 import { fromBcd, toBcd } from "../../../core/tags/bcd.ts";
 import { type Codec, convertedCodec } from "../../../core/tags/codec.ts";
-import { FIRST_DATE } from "../types.ts";
+import { DAY_MS, FIRST_DATE } from "../types.ts";
 import { number, WORD_BITS } from "./numbers.ts";
 
-export const DAY_MS = 86_400_000;
 export const DT_BYTES = 8;
 const NS_PER_MS = 1_000_000;
 const S5TIME_BASES_MS = [10, 100, 1000, 10_000];

@@ -3,9 +3,9 @@
 import { ByteWriter } from "../../../core/bytes/writer.ts";
 import * as codes from "../codes.ts";
 import type { Conversation } from "../conversation.ts";
-import { DAY_MS } from "../layout/times.ts";
 import type { S7Program } from "../program.ts";
 import { type DeviceSettings, PLAIN_DB } from "../settings.ts";
+import { DAY_MS } from "../types.ts";
 import type { Call, Result } from "./envelope.ts";
 
 interface BlockType {

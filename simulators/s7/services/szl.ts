@@ -4,7 +4,6 @@ import { ByteWriter } from "../../../core/bytes/writer.ts";
 import * as codes from "../codes.ts";
 import type { Conversation } from "../conversation.ts";
 import { dtBytes } from "../layout/times.ts";
-import type { Identity } from "../settings.ts";
 import type { Call, Result } from "./envelope.ts";
 
 /** `all` ignores the index, `indexed` gives the record that starts with it, `header` only counts. */
@@ -81,7 +80,7 @@ function moduleIdentification({ cpu }: Conversation): Buffer[] {
 
 /** Clients find these by position, so the empty ones stay. */
 function componentIdentification({ cpu }: Conversation): Buffer[] {
-  const identity: Identity = cpu.program.settings.identity;
+  const { identity } = cpu.program.settings;
   const parts: [index: number, content: string | Buffer][] = [
     [1, identity.stationName],
     [2, identity.moduleName],
