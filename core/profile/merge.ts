@@ -6,6 +6,7 @@ type Data = Record<string, unknown>;
 
 /** Lists that a profile adds to, where others replace. An empty one clears them. */
 export const APPENDED_LISTS: readonly string[] = ["faults", "reactions"];
+const EVERY_TAG = "*";
 const VALUE_SOURCES = ["value", "fill", "signal"];
 
 /** Maps merge key by key, and null removes a key. */
@@ -18,6 +19,10 @@ export function mergeProfiles(base: Data, { extends: _parent, ...own }: Data): D
     }
     if (!isRecord(inherited) || !isRecord(given)) return given;
     if (key === "types") return mergeMaps(inherited, given, replace);
+    if (key === "tags" && given[EVERY_TAG] === null) {
+      const { [EVERY_TAG]: _every, ...ownTags } = given;
+      return ownTags;
+    }
     return mergeMaps(inherited, given, key === "tags" ? mergeTag : mergeDeeply);
   });
 }

@@ -132,6 +132,13 @@ describe("extends", () => {
     expect([(await plc.getTag("2:HR2")).value, await plc.faults()]).toEqual([305419896, []]);
   });
 
+  it("removes every inherited tag with a star", async () => {
+    const { values } = await tagsOf({
+      "top.yaml": 'extends: modbus/meter\ntags:\n  "*": null\n  own: { address: HR0, type: int16 }',
+    });
+    expect(values).toEqual({ own: 0 });
+  });
+
   it("merges maps, removes with null, replaces a signal by a value, and adds to lists", async () => {
     const { plc, values } = await tagsOf({
       "top.yaml":
