@@ -105,12 +105,3 @@ it.each(["starter", "s7-200", "logo", "s7-300", "s7-400", "s7-1200", "s7-1500"])
     expect((await (await offline(`s7/${name}`)).tags()).length).toBeGreaterThan(3);
   },
 );
-
-it.each(["300", "400", "1200", "1500"])(
-  "s7-%s-empty has only the tags added to it",
-  async (family) => {
-    const tags = { own: { address: "DB1.DBW12", type: "int" } };
-    const plc = await offline({ extends: `s7/s7-${family}-empty`, tags });
-    expect((await plc.tags()).map(({ name }) => name)).toEqual(["own"]);
-  },
-);

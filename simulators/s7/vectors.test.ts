@@ -174,19 +174,11 @@ describeWithVectors("s7.json", ({ vectors }: { vectors: Record<string, string>[]
       const { profile, tsap, tags = [] } = CAPTURES[capture] ?? A_300;
       const { device = {}, after = [], prepare, cause, state = [] } = REPLAYS[id] ?? {};
       const steps = id.startsWith("connect") ? 0 : id.startsWith("setup") ? 1 : 2;
+      const own = Object.fromEntries(tags.map((tag, index) => [`tag${index}`, tag]));
       const { plc, line } = await s7Device(
-        `s7/${profile}`,
+        { extends: `s7/${profile}`, device, tags: { "*": null, ...own } },
         [connectRequest(tsap), setup()].slice(0, steps),
       );
-      const removed = (await plc.tags()).map(({ name }) => [name, null]);
-      const own = tags.map((tag, index) => [`tag${index}`, tag]);
-      await plc.action("download", {
-        profile: {
-          extends: `s7/${profile}`,
-          device,
-          tags: Object.fromEntries([...removed, ...own]),
-        },
-      });
       await prepare?.(plc);
       for (const frame of after) line.send(typeof frame === "string" ? requestOf(frame) : frame);
       await cause?.(plc);
