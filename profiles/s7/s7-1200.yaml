@@ -8,6 +8,7 @@ device:
   tsaps: [SIMATIC-ROOT-HMI, SIMATIC-ROOT-ES]
   pdu: 240
   jobs: 3
+  jobLimit: granted
   services: [szl]
   szl: [0x00, 0x11, 0x24, 0x31]
   areas: { I: 1024, Q: 1024, M: 4096, T: 0, C: 0 }

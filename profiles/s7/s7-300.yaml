@@ -7,6 +7,7 @@ device:
   slots: [2]
   pdu: 240
   jobs: 2
+  jobLimit: granted
   services: [szl, clock, blocks, control, password, cyclic, messages]
   areas: { I: 2048, Q: 2048, M: 2048, T: 256, C: 256 }
   readOnlyAreas: [T, C]

@@ -7,6 +7,7 @@ device:
   slots: [3]
   pdu: 480
   jobs: 2
+  jobLimit: granted
   areas: { I: 16384, Q: 16384, M: 16384, T: 2048, C: 2048 }
   identity:
     orderNumber: 6ES7 416-3ES06-0AB0

@@ -2,6 +2,8 @@ version: 1
 simulator: s7
 extends: standard-tags
 description: The standard tags in rack 0, slots 0 to 2, with a PDU of up to 960 and every service
+device:
+  jobLimit: cpu
 tags:
   bool: { address: M0.0 }
   bool_array: { address: DB1.DBX0.0, type: "bool[16]" }

@@ -52,8 +52,9 @@ function admit({ pduBytes, jobs, cpu }: Conversation, jobsAhead: number): codes.
     return isSetup && request.type === codes.JOB ? codes.OK : codes.NOT_SUPPORTED;
   }
   if (request.size > pduBytes) return codes.PDU_TOO_LARGE;
-  const isExcess = jobsAhead >= jobs && cpu.program.settings.excessJobs === "refuse";
-  return isExcess ? codes.TOO_MANY_JOBS : codes.OK;
+  const { settings } = cpu.program;
+  const limit = settings.jobLimit === "granted" ? jobs : settings.jobs;
+  return jobsAhead >= limit ? codes.TOO_MANY_JOBS : codes.OK;
 }
 
 function answerJob(

@@ -83,10 +83,10 @@ export const deviceSchema = z.strictObject({
   tsaps: z.array(tsap).default([]).describe("Called TSAPs that answer, besides rack and slots"),
   pdu: z.int().min(112).max(960).default(960).describe("The largest PDU granted, in bytes"),
   jobs: z.int().min(1).max(255).default(16).describe("The most parallel jobs granted"),
-  excessJobs: z
-    .enum(["refuse", "serve"])
-    .default("refuse")
-    .describe("What becomes of a job beyond those granted"),
+  jobLimit: z
+    .enum(["granted", "cpu"])
+    .default("granted")
+    .describe("Whether a client is held to the jobs that it was granted, or only to the CPU's"),
   longReplies: z
     .enum(["fragment", "close"])
     .default("fragment")

@@ -50,15 +50,13 @@ describeWith([PYTHON], "python-snap7 on S7", () => {
       ["c.plc_hot_start()", "0"],
     ]));
 
-  it("sends four jobs where it was granted one, which only excessJobs: serve lets pass", async () => {
+  it("sends four jobs where it was granted one, which the standard CPU lets pass", async () => {
     const items =
       '[{"area": snap7.type.Area.DB, "db_number": d, "start": s, "size": 200} for d in (1, 2, 3, 4) for s in (0, 500)]';
     const readAll = `len(c.read_multi_vars(${items})[1])`;
     const faults = [{ kind: "merge", replies: 4, match: { op: "read" } }];
-    const strict = await startForTest({ extends: "s7", faults });
+    const strict = await startForTest({ extends: "s7", faults, device: { jobLimit: "granted" } });
     await expect(evaluate(strict.port, [readAll])).rejects.toThrow("class=0x83, code=0x04");
-    await expectPrinted({ extends: "s7", faults, device: { excessJobs: "serve" } }, [
-      [readAll, "8"],
-    ]);
+    await expectPrinted({ extends: "s7", faults }, [[readAll, "8"]]);
   });
 });

@@ -168,10 +168,11 @@ describe("negotiation", () => {
   });
 
   it.each([
-    ["refuse", "8304"],
-    ["serve", "0000"],
-  ])("can %s a job beyond those granted", async (excessJobs, third) => {
-    const profile = { extends: "s7", device: { excessJobs } };
+    [{ jobLimit: "granted" }, "8304"],
+    [{}, "0000"],
+    [{ jobs: 2 }, "8304"],
+  ])("with %j answers a job beyond those granted with %s", async (device, third) => {
+    const profile = { extends: "s7", device };
     const { line, ask } = await s7Device(profile, [connectRequest(), setup(480, 2)]);
     const replies = splitFrames(line.send(Buffer.concat([READ_INT16, READ_INT16, READ_INT16])));
     expect(replies.map((reply) => parseReply(reply).error)).toEqual(["0000", "0000", third]);
@@ -179,7 +180,10 @@ describe("negotiation", () => {
   });
 
   it("counts a job whose reply is late, and not one whose reply is lost", async () => {
-    const { plc, line, ask } = await s7Device("s7", [connectRequest(), setup(480, 1)]);
+    const { plc, line, ask } = await s7Device({ extends: "s7", device: { jobLimit: "granted" } }, [
+      connectRequest(),
+      setup(480, 1),
+    ]);
     await plc.addFault({ kind: "drop", count: 1 });
     await plc.addFault({ kind: "delay", ms: "1h", skip: 1, count: 1 });
     for (let sent = 0; sent < 3; sent++) line.send(READ_INT16);
