@@ -15,6 +15,7 @@ export const CATALOG: Readonly<Record<string, CatalogEntry>> = {
   modbus: { port: 5020, adminPort: 9401, load: () => import("../simulators/modbus/index.ts") },
   s7: { port: 1102, adminPort: 9402, load: () => import("../simulators/s7/index.ts") },
   focas: { port: 8193, adminPort: 9406, load: () => import("../simulators/focas/index.ts") },
+  ads: { port: 48898, adminPort: 9405, load: () => import("../simulators/ads/index.ts") },
 };
 
 export function catalogEntry(name: unknown): CatalogEntry {
