@@ -74,7 +74,7 @@ export class Memory implements Scope {
 
   private addressOf(path: string): number | undefined {
     if (path === "" || RAW_ADDRESS.test(path)) return Number(path);
-    const target = resolvePath(path, this, true);
+    const target = resolvePath(path, this);
     if (typeof target === "number" || target.type.codec.bits === 1) return undefined;
     const address = (AREA_GROUPS.indexOf(target.group) + 1) * AREA_SPACING + target.start / 8;
     this.pathsAt.set(address, target.path);
