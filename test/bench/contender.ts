@@ -18,6 +18,8 @@ export interface Suite {
   protocol: string;
   /** simrack first. */
   contenders: Contender[];
+  /** Measures and prints what only this protocol has. */
+  more?(seconds: number): Promise<void>;
 }
 
 export function peerFile(name: string): string {

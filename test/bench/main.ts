@@ -29,5 +29,6 @@ for (const name of positionals.length ? positionals : [...suites, "footprint"]) 
       rounds: Number(values.rounds),
       peers: values.peer,
     });
+    await suite.more?.(Number(values.seconds));
   }
 }
