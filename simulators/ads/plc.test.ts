@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { adsDevice, packed } from "./testing/frames.ts";
+import { adsDevice } from "./testing/client.ts";
+import { packed } from "./testing/requests.ts";
 
 const SYSTEM = { port: 10_000 };
 const ONLINE_CHANGES = "TwinCAT_SystemInfoVarList._AppInfo.OnlineChangeCnt";

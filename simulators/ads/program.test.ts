@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { FUZZ } from "../../test/support/stream-properties.ts";
-import { adsDevice, digits, packed } from "./testing/frames.ts";
+import { adsDevice, digits } from "./testing/client.ts";
+import { packed } from "./testing/requests.ts";
 
 const MIXED = { a: "BYTE", b: "LREAL", c: "INT" };
 const text = (value: string): string => Buffer.from(`${value}\0`).toString("hex");

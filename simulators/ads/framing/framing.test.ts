@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { hex } from "../../../test/support/hex.ts";
 import { offline } from "../../../test/support/offline.ts";
 import { FUZZ, streamProperties } from "../../../test/support/stream-properties.ts";
-import { adsDevice, ams, datagram, EVERY_REQUEST, packed } from "../testing/frames.ts";
+import { adsDevice } from "../testing/client.ts";
+import { ams, datagram, EVERY_REQUEST, packed } from "../testing/requests.ts";
 
 const OPEN_ANY_PORT = "0010 02000000 0000";
 const READ_STATE = ams(4, packed());

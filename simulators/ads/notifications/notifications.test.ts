@@ -1,5 +1,6 @@
 import { expect, it, vi } from "vitest";
-import { addRequest, adsDevice, ams, digits, packed } from "../testing/frames.ts";
+import { adsDevice, digits } from "../testing/client.ts";
+import { addRequest, ams, packed } from "../testing/requests.ts";
 
 const MS = 10_000;
 const counter = (value: number): string => packed(value).toString("hex");

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { hex } from "../../../test/support/hex.ts";
-import { addRequest, adsDevice, ams, digits, packed, readWriteRequest } from "../testing/frames.ts";
+import { adsDevice, digits } from "../testing/client.ts";
+import { addRequest, ams, packed, readWriteRequest } from "../testing/requests.ts";
 
 const ALL = 0xffff_ffff;
 const MARKER = [0x4020, 2048, 2];

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ROOT, TOOLS } from "../../support/paths.ts";
+import { TOOLS } from "../../support/paths.ts";
 import { nodeAdapter, pythonAdapter, type Subject } from "../subject.ts";
 
 const PLC4X = join(TOOLS, "plc4x-ads");
