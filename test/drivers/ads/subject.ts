@@ -74,6 +74,7 @@ export const subject: Subject = {
       tier: "full",
       command: ["java", "-XX:TieredStopAtLevel=1", "-cp", `${PLC4X}:${PLC4X}/*`, "Adapter"],
       needs: [join(PLC4X, "Adapter.class")],
+      cannotReach: { string_utf8: "DataItem decodes every STRING as Windows-1252" },
       subscribes: true,
     },
   ],

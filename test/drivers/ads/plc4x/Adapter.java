@@ -8,6 +8,7 @@ import java.util.concurrent.*;
 import org.apache.plc4x.java.api.*;
 import org.apache.plc4x.java.api.types.PlcResponseCode;
 import org.apache.plc4x.java.api.value.PlcValue;
+import org.apache.plc4x.java.spi.values.*;
 
 public class Adapter {
   private static final Gson JSON = new Gson();
@@ -88,13 +89,15 @@ public class Adapter {
     };
   }
 
-  private static Object[] given(String type, JsonElement value) {
-    List<JsonElement> elements = value.isJsonArray() ? value.getAsJsonArray().asList() : List.of(value);
-    return elements.stream().map(element -> switch (type) {
-      case "bool" -> (Object) element.getAsBoolean();
-      case "float32" -> (Object) element.getAsFloat();
-      case "string" -> element.getAsString();
-      default -> (Object) element.getAsInt();
-    }).toArray();
+  private static PlcValue given(String type, JsonElement value) {
+    if (value.isJsonArray()) {
+      return new PlcList(value.getAsJsonArray().asList().stream().map(element -> given(type, element)).toList());
+    }
+    return switch (type) {
+      case "bool" -> new PlcBOOL(value.getAsBoolean());
+      case "float32" -> new PlcREAL(value.getAsFloat());
+      case "string" -> new PlcSTRING(value.getAsString());
+      default -> new PlcDINT(value.getAsInt());
+    };
   }
 }
