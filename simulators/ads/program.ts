@@ -16,7 +16,7 @@ import { SystemService } from "./services/system-service.ts";
 import type { DeviceSettings, TagSettings } from "./settings.ts";
 import { allocate, type SymbolPlan } from "./symbols/allocate.ts";
 import { bindMethod } from "./symbols/methods.ts";
-import { normalised, resolvePath, symbolNameIn } from "./symbols/path.ts";
+import { MAX_SYMBOL_NAME_LENGTH, normalised, resolvePath, symbolNameIn } from "./symbols/path.ts";
 import { countCycles, systemInfoPlans } from "./symbols/system-info.ts";
 import { placementOf, type Variable } from "./symbols/variable.ts";
 import { ELEMENTARY, type Elementary } from "./types/elementary.ts";
@@ -24,7 +24,6 @@ import { isBit, sizeOf } from "./types/plc-type.ts";
 
 /** TwinCAT 2's global variables start with a dot. */
 const SYMBOL_NAME = /^\.?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$/;
-const MAX_SYMBOL_NAME_LENGTH = 255;
 
 type AdsBlueprint = Blueprint<DeviceSettings, TagSettings>;
 

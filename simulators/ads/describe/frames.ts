@@ -73,7 +73,8 @@ function parseContent(
   }
   const group = data.u32le();
   if (command === codes.READ_WRITE && codes.isSum(group)) {
-    const [offset] = [data.u32le(), data.skip(8)];
+    const offset = data.u32le();
+    data.skip(8);
     return describeSum(program, port, new SumItems(group, offset, data), reply);
   }
   data.position -= 4;
@@ -91,9 +92,9 @@ function describeSum(program: AdsProgram, port: number, sum: SumItems, reply: Bu
   const isSound = count <= program.settings.limits.sumItems && sum.isWhole();
   const items = Array.from({ length: isSound ? count : 0 }, (_, index): Item => {
     sum.next();
-    const { name, ...item } = describeItem(program, port, kind.command, sum.fields, sum.data);
+    const item = describeItem(program, port, kind.command, sum.fields, sum.data);
     const error = resultBytes > 0 ? codeAt(reply, REPLY_DATA_AT + index * resultBytes) : undefined;
-    return { ...item, op: opOf(name), error };
+    return { ...item, op: opOf(item.name), error };
   });
   return { name: kind.name, items };
 }

@@ -133,3 +133,11 @@ it("refuses past its limits, and serves other connections", async () => {
   ).toEqual(packed(0, 2));
   expect(line.connection.isOpen).toBe(true);
 });
+
+it("shares a frame among cycles, and refuses a 1025th max delay", async () => {
+  const { ask, subscribe, advance } = await adsDevice();
+  for (const cycle of [10, 20]) subscribe("GVL.iTest", { mode: 3, cycle, maxDelay: 25 });
+  expect(timesIn(await advance(35))).toEqual([[10, 10, 20, 30, 30]]);
+  for (let maxDelay = 101; maxDelay < 1124; maxDelay++) subscribe([0x4020, 0, 4], { maxDelay });
+  expect(ask(6, addRequest(0x4020, 0, 4, { maxDelay: 1 }))).toBe(0x716);
+});

@@ -1,4 +1,4 @@
-// The watches that share an address, a period, a phase and a delay. They share one timer too,
+// The watches that share a batch, a period and a phase. They share one timer too,
 // and have none while nothing can change: a constant costs nothing until somebody writes.
 
 import type { Logic } from "../../../core/tags/logic.ts";
@@ -12,7 +12,6 @@ export interface Schedule {
   cycleMs: number;
   period: number;
   phase: number;
-  maxDelayMs: number;
 }
 
 export class Sampler {
@@ -25,8 +24,6 @@ export class Sampler {
   private readonly resting = new Set<Watch>();
   private seenVersion = -1;
   private cancelTick: Cancel | undefined;
-  private cancelFlush: Cancel | undefined;
-  private flushAt: number | undefined;
   private readonly wake = (): void => this.planTick();
 
   constructor(logic: Logic, schedule: Schedule, batch: Batch) {
@@ -71,7 +68,6 @@ export class Sampler {
 
   close(): void {
     this.cancelTick?.();
-    this.cancelFlush?.();
     this.logic.changeObservers.delete(this.wake);
   }
 
@@ -99,7 +95,7 @@ export class Sampler {
       this.settle(watch);
     }
     if (this.restless.size > 0 || this.fresh.size > 0) this.planTick();
-    this.planFlush(time);
+    this.batch.flushWhenDue();
   }
 
   private sample(watch: Watch, time: number): void {
@@ -108,15 +104,5 @@ export class Sampler {
 
   private settle(watch: Watch): void {
     (watch.isRestless ? this.restless : this.resting).add(watch);
-  }
-
-  private planFlush(time: number): void {
-    const { batch } = this;
-    const due = batch.since === undefined ? undefined : batch.since + this.schedule.maxDelayMs;
-    if (due === undefined || due === this.flushAt) return;
-    this.cancelFlush?.();
-    this.flushAt = due;
-    if (due <= time) batch.flush();
-    else this.cancelFlush = this.logic.clock.at(due, () => batch.flush());
   }
 }

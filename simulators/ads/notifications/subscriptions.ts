@@ -11,12 +11,14 @@ import type { DeviceSettings } from "../settings.ts";
 import { TICKS_IN_MS } from "../symbols/system-info.ts";
 import { bytesIn, type Region } from "../symbols/variable.ts";
 import { Batch } from "./batch.ts";
-import { Sampler, type Schedule } from "./sampler.ts";
+import { Sampler } from "./sampler.ts";
 import { Watch } from "./watch.ts";
 
 const [CYCLIC, ON_CHANGE, CYCLIC_IN_TASK, ON_CHANGE_IN_TASK] = [3, 4, 5, 6];
 /** All that one connection watches, taken together. */
 const MAX_WATCHED_BYTES = 4 * 2 ** 20;
+/** Each holds a buffer, so they are limited apart from the notifications that fill them. */
+const MAX_OUTLETS = 1024;
 /** AdsLib loses a first sample that arrives together with the reply that gives its handle. */
 const FIRST_SAMPLE_GAP_MS = 2;
 
@@ -38,9 +40,17 @@ export interface Watched {
 /** What each handle watched. It is a pushed frame's note, so entries never change or go. */
 export type WatchLedger = ReadonlyMap<number, Watched>;
 
+/** One AMS address with one max delay. */
+interface Outlet {
+  readonly key: string;
+  readonly batch: Batch;
+  readonly samplers: Map<string, Sampler>;
+}
+
 interface Subscription {
   watched: Watched;
   readonly watch: Watch;
+  readonly outlet: Outlet;
   readonly samplerKey: string;
   /** Absent once it is invalid. It then only waits to be deleted. */
   sampler: Sampler | undefined;
@@ -56,7 +66,7 @@ export class Subscriptions {
   private readonly host: SubscriptionHost;
   private readonly link: Link;
   private readonly byHandle = new Map<number, Subscription>();
-  private readonly samplers = new Map<string, Sampler>();
+  private readonly outlets = new Map<string, Outlet>();
   private ledger = new Map<number, Watched>();
   private watchedBytes = 0;
 
@@ -80,21 +90,22 @@ export class Subscriptions {
     if (mode < CYCLIC || mode > ON_CHANGE_IN_TASK) return codes.MODE_NOT_SUPPORTED;
     if (this.byHandle.size >= settings.limits.notifications) return codes.NO_MORE_HANDLES;
     if (this.watchedBytes + bytesIn(region) > MAX_WATCHED_BYTES) return codes.WATCH_TOO_LARGE;
+    const outlet = this.outletFor(addresses, millisecondsOf(request.maxDelay));
+    if (!outlet) return codes.NO_MORE_HANDLES;
 
     const cycleMs = settings.taskCycle;
     const cyclesIn = (ms: number): number => Math.ceil(ms / cycleMs - STEP_TOLERANCE);
     const firstCycle = cyclesIn(logic.clock.now() + FIRST_SAMPLE_GAP_MS);
     const period = mode > ON_CHANGE ? 1 : Math.max(1, cyclesIn(millisecondsOf(request.cycle)));
-    const maxDelayMs = millisecondsOf(request.maxDelay);
-    const schedule = { cycleMs, period, phase: firstCycle % period, maxDelayMs };
-    const samplerKey = `${addresses.toString("hex")} ${Object.values(schedule)}`;
-    const sampler =
-      this.samplers.get(samplerKey) ?? this.addSampler(samplerKey, addresses, schedule);
+    const schedule = { cycleMs, period, phase: firstCycle % period };
+    const samplerKey = Object.values(schedule).join();
+    const sampler = outlet.samplers.get(samplerKey) ?? new Sampler(logic, schedule, outlet.batch);
+    outlet.samplers.set(samplerKey, sampler);
     const handle = this.host.nextNotificationHandle();
     const watch = new Watch(handle, region, mode === CYCLIC || mode === CYCLIC_IN_TASK);
     const watched = { port: service.port, request, region };
     sampler.add(watch, firstCycle);
-    this.byHandle.set(handle, { watched, watch, samplerKey, sampler });
+    this.byHandle.set(handle, { watched, watch, outlet, samplerKey, sampler });
     this.watchedBytes += watch.size;
     if (this.ledger.size > 2 * this.byHandle.size + 100) this.renewLedger();
     this.ledger.set(handle, watched);
@@ -142,25 +153,26 @@ export class Subscriptions {
     }
   }
 
-  private addSampler(key: string, addresses: Buffer, schedule: Schedule): Sampler {
-    const { logic } = this.host;
-    const send = (frame: Buffer): void => this.link.push(frame, this.ledger);
-    const sampler = new Sampler(
-      logic,
-      schedule,
-      new Batch(Buffer.from(addresses), logic.clock.epoch, send),
-    );
-    this.samplers.set(key, sampler);
-    return sampler;
+  private outletFor(addresses: Buffer, maxDelayMs: number): Outlet | undefined {
+    const key = `${addresses.toString("hex")} ${maxDelayMs}`;
+    if (!this.outlets.has(key) && this.outlets.size < MAX_OUTLETS) {
+      const send = (frame: Buffer): void => this.link.push(frame, this.ledger);
+      const batch = new Batch(Buffer.from(addresses), maxDelayMs, this.host.logic.clock, send);
+      this.outlets.set(key, { key, batch, samplers: new Map() });
+    }
+    return this.outlets.get(key);
   }
 
   private stop(subscription: Subscription): void {
-    const { sampler, samplerKey, watch } = subscription;
+    const { outlet, sampler, samplerKey, watch } = subscription;
     subscription.sampler = undefined;
     sampler?.delete(watch);
     if (sampler?.size !== 0) return;
     sampler.close();
-    this.samplers.delete(samplerKey);
+    outlet.samplers.delete(samplerKey);
+    if (outlet.samplers.size > 0) return;
+    outlet.batch.discard();
+    this.outlets.delete(outlet.key);
   }
 
   private renewLedger(): void {

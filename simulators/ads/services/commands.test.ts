@@ -164,7 +164,12 @@ describe("sum commands", () => {
   it("puts a fault's error on the item that it names, and a router's in the header", async () => {
     const { plc, line, readWrite, addressOf } = await adsDevice();
     const items = [...addressOf("GVL.iTest"), ...MARKER];
-    await plc.addFault({ kind: "error", code: "busy", match: { tag: "int16" }, count: 1 });
+    await plc.addFault({
+      kind: "error",
+      code: "busy",
+      match: { op: "read-by-address", tag: "int16" },
+      count: 1,
+    });
     line.send(ams(9, readWriteRequest(0xf080, 2, 12, ...items)));
     await plc.addFault({ kind: "error", code: "port-disabled", count: 1 });
     expect(line.send().subarray(46)).toEqual(hex("08070000 00000000 0000 efbe"));

@@ -145,7 +145,8 @@ function executeSum(
   out: ByteWriter,
   injected: Injected | undefined,
 ): codes.Result {
-  const [group, offset, readLength] = [data.u32le(), data.u32le(), data.u32le(), data.skip(4)];
+  const [group, offset, readLength] = [data.u32le(), data.u32le(), data.u32le()];
+  data.skip(4);
   const items = new SumItems(group, offset, data);
   const { count, resultBytes, kind } = items;
   if (count < 1 || count > runtime.settings.limits.sumItems) return codes.INVALID_PARAMETER;

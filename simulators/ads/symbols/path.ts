@@ -7,6 +7,7 @@ import { type Pointer, unaliased } from "../types/plc-type.ts";
 import { partOf, type Variable } from "./variable.ts";
 
 export const MAX_PATH_LENGTH = 1000;
+export const MAX_SYMBOL_NAME_LENGTH = 255;
 const STEP = /\.(\w+)|\[(-?\d+(?:,-?\d+)*)\]|\^/y;
 
 /** What a path is followed through. */
@@ -20,7 +21,8 @@ export interface Scope {
 export function normalised(name: string): string {
   return name
     .trim()
-    .replace(/\s*([.[\],^])\s*/g, "$1")
+    .replace(/\s+/g, " ")
+    .replace(/ ?([.[\],^]) ?/g, "$1")
     .toUpperCase();
 }
 
@@ -29,7 +31,7 @@ export function symbolNameIn(
   path: string,
   symbols: { has(name: string): boolean },
 ): string | undefined {
-  for (let end = path.length; end > 0; end--) {
+  for (let end = Math.min(path.length, MAX_SYMBOL_NAME_LENGTH); end > 0; end--) {
     const endsName = end === path.length || ".[^".includes(path.charAt(end));
     if (endsName && symbols.has(path.slice(0, end))) return path.slice(0, end);
   }

@@ -24,6 +24,9 @@ export interface PlcType {
   readonly pointer?: Pointer;
 }
 
+/** A type that is yet to be listed, which fills in the rest. */
+export type Shape = Omit<PlcType, "data" | "guid" | "attributes"> & Partial<PlcType>;
+
 export interface Member {
   readonly name: string;
   readonly type: PlcType;

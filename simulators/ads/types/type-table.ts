@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { InputError, quote, within } from "../../../core/input/input-error.ts";
 import { unknownWord } from "../../../core/input/suggest.ts";
 import { arrayCodec, type Codec } from "../../../core/tags/codec.ts";
-import type { ArrayType, DataType, StringType, StructType } from "../../../core/tags/data-type.ts";
+import type { ArrayType, DataType, StructType } from "../../../core/tags/data-type.ts";
 import type { TypeLibrary } from "../../../core/tags/type-library.ts";
 import type { Platform } from "../platform.ts";
 import {
@@ -13,19 +13,12 @@ import {
   type MethodSettings,
   type TypeSettings,
 } from "../settings.ts";
+import { elementaryShape, stringShape } from "./built-in-shapes.ts";
 import { isPointer, type PointerType } from "./dialect.ts";
-import { ELEMENTARY, type Elementary } from "./elementary.ts";
-import { BIG_TYPE, isBit, type Member, type Method, type PlcType } from "./plc-type.ts";
+import { BIG_TYPE, isBit, type Member, type Method, type PlcType, type Shape } from "./plc-type.ts";
 import { layOutStruct } from "./struct-layout.ts";
-import { stringCodec } from "./text.ts";
 
-const DEFAULT_STRING_LENGTH = 80;
-const STRING_CODE = 30;
-const WSTRING_CODE = 31;
-const BUILT_IN_GUID = "95190718".padEnd(32, "0");
 const STRUCT_KEYS = ["functionBlock", "union", "packMode", "methods", "memberAttributes"] as const;
-
-type Shape = Omit<PlcType, "data" | "guid" | "attributes"> & Partial<PlcType>;
 
 export class TypeTable {
   /** Every type in use, by name in capitals. */
@@ -112,22 +105,9 @@ export class TypeTable {
     }
     if (isPointer(data)) return this.pointerShape(data);
     if (data.kind === "array") return this.arrayShape(data, inUtf8);
-    return data.kind === "string" ? stringShape(data, inUtf8) : this.elementaryShape(data);
-  }
-
-  private elementaryShape(data: DataType): Shape {
-    const { guid: lastByte, ...shape } = ELEMENTARY[data.name] as Elementary;
-    const isBounded = data.kind === "integer" || data.kind === "long";
-    const bounds = isBounded ? data : data.kind === "float" && { min: -10_000, max: 10_000 };
-    return {
-      ...shape,
-      isElementary: true,
-      base: data.name === "bool" ? this.make(this.library.parse("byte"), false) : undefined,
-      ...(bounds && {
-        attributes: { DisplayMinValue: `${bounds.min}`, DisplayMaxValue: `${bounds.max}` },
-      }),
-      ...(lastByte && { guid: builtInGuid(0, lastByte) }),
-    };
+    if (data.kind === "string") return stringShape(data, inUtf8);
+    const base = data.name === "bool" ? this.make(this.library.parse("byte"), false) : undefined;
+    return { ...elementaryShape(data), base };
   }
 
   private arrayShape({ element, dimensions, count }: ArrayType, inUtf8: boolean): Shape {
@@ -251,23 +231,4 @@ function checkName(name: string, form: RegExp, taken: Set<string>): void {
 
 function isUtf8(attributes: Attributes): boolean {
   return attributes.TcEncoding?.toUpperCase() === "UTF-8";
-}
-
-function stringShape({ name, length = DEFAULT_STRING_LENGTH }: StringType, inUtf8: boolean): Shape {
-  if (name === "wstring") {
-    return {
-      name: `WSTRING(${length})`,
-      code: WSTRING_CODE,
-      codec: stringCodec("utf16le", length),
-    };
-  }
-  const codec = stringCodec(inUtf8 ? "utf8" : "cp1252", length);
-  return { name: `STRING(${length})`, code: STRING_CODE, codec, guid: builtInGuid(1, length) };
-}
-
-function builtInGuid(family: number, number: number): Buffer {
-  const guid = Buffer.from(BUILT_IN_GUID, "hex");
-  guid.writeUInt8(family, 11);
-  guid.writeUInt32BE(number, 12);
-  return guid;
 }
