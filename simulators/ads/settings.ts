@@ -12,6 +12,12 @@ const identifier = z.string().regex(IDENTIFIER, "must be letters, digits and und
 const netId = z
   .string()
   .regex(new RegExp(`^${OCTET}(\\.${OCTET}){5}$`), "must be six numbers, as in 127.0.0.1.1.1");
+const host = z
+  .string()
+  .refine(
+    (text) => z.regexes.ipv4.test(text) || z.regexes.ipv6.test(text),
+    "must be an IP address",
+  );
 const attributes = z
   .record(z.string().min(1).max(255), z.string().max(255))
   .describe("Uploaded with the entry; TcEncoding: UTF-8 also changes a STRING's encoding");
@@ -99,7 +105,7 @@ export const deviceSchema = z.strictObject({
     })
     .prefault({}),
   requireRoute: z.boolean().default(false).describe("Close connections that have no route"),
-  routes: z.array(z.strictObject({ netId, host: z.union([z.ipv4(), z.ipv6()]) })).default([]),
+  routes: z.array(z.strictObject({ netId, host })).default([]),
   credentials: z
     .strictObject({ user: z.string(), password: z.string() })
     .optional()

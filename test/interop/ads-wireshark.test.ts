@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { adsDevice } from "../../simulators/ads/testing/client.ts";
-import { ams, EVERY_REQUEST, packed } from "../../simulators/ads/testing/requests.ts";
+import { ams, datagram, EVERY_REQUEST, packed } from "../../simulators/ads/testing/requests.ts";
 import { describeWith } from "../support/installed.ts";
 import { tshark, UNSOUND } from "../support/tshark.ts";
 
@@ -12,6 +12,8 @@ describeWith(["tshark"], "Wireshark on ADS", () => {
       ams(3, packed(0x1234, 0, 4, 0)),
       ams(4, packed(), { port: 852 }),
     ];
+    line.send("0010 02000000 0000");
+    plc.open(1).send(datagram(1));
     for (const request of requests) line.send(request);
     subscribe([0x4020, 0, 4]);
     await advance(10);
