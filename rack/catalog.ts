@@ -16,6 +16,12 @@ export const CATALOG: Readonly<Record<string, CatalogEntry>> = {
   s7: { port: 1102, adminPort: 9402, load: () => import("../simulators/s7/index.ts") },
   focas: { port: 8193, adminPort: 9406, load: () => import("../simulators/focas/index.ts") },
   ads: { port: 48898, adminPort: 9405, load: () => import("../simulators/ads/index.ts") },
+  cip: { port: 44818, adminPort: 9403, load: () => import("../simulators/rockwell/cip/index.ts") },
+  pccc: {
+    port: 44819,
+    adminPort: 9404,
+    load: () => import("../simulators/rockwell/pccc/index.ts"),
+  },
 };
 
 export function catalogEntry(name: unknown): CatalogEntry {

@@ -1,0 +1,32 @@
+// The `device` section of a cip profile, and a tag's own keys.
+
+import * as z from "zod";
+import { identitySchema, LARGEST_CONNECTION_BYTES, sessionShape } from "../enip/settings.ts";
+import { instructionShape } from "../instructions.ts";
+
+export const tagSchema = z.object({
+  address: z
+    .string()
+    .optional()
+    .describe("Name, Program:Main.Name, or a part of another tag; the tag's own name by default"),
+  externalAccess: z.literal("none").optional().describe("Clients see it listed, and no more"),
+  safety: z.boolean().optional().describe("A write gets 10 with 2802"),
+  ...instructionShape,
+});
+export type TagSettings = z.output<typeof tagSchema>;
+
+export const deviceSchema = z.strictObject({
+  family: z.enum(["logix", "micro800"]).default("logix"),
+  identity: identitySchema("1756-L81E/B", 0xa4, "32.11").prefault({}),
+  name: z
+    .string()
+    .regex(/^\w{1,40}$/, "must be up to 40 letters, digits and underscores")
+    .default("simrack")
+    .describe("The name of the controller's project"),
+  boolArrays: z
+    .enum(["dwords", "bytes"])
+    .optional()
+    .describe("How a tag's BOOL array is stored; dwords on Logix, bytes on Micro800"),
+  ...sessionShape(LARGEST_CONNECTION_BYTES),
+});
+export type DeviceSettings = z.output<typeof deviceSchema>;

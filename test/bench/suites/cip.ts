@@ -1,0 +1,13 @@
+import { PYTHON } from "../../support/paths.ts";
+import { type Contender, libmodbus, type Suite, simrack } from "../contender.ts";
+
+const cpppo: Contender = {
+  name: "cpppo",
+  command: (port) => [
+    PYTHON,
+    ...["-m", "cpppo.server.enip", "--no-udp", "--address", `127.0.0.1:${port}`],
+    ...["diTest=DINT", "adiBig=DINT[500]"],
+  ],
+};
+
+export const suite: Suite = { protocol: "cip", contenders: [simrack("cip"), cpppo, libmodbus] };
