@@ -4,6 +4,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../core/input/input-error.ts";
 import { VERSION } from "../installation.ts";
+import { addAbServer } from "./ab-server.ts";
 import { addAction } from "./action.ts";
 import { addClock } from "./clock.ts";
 import { addFault } from "./fault.ts";
@@ -31,6 +32,7 @@ const COMMANDS = [
   addValidate,
   addProfiles,
   addInit,
+  addAbServer,
 ];
 
 const program = new Command("simrack")

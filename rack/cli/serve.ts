@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../../core/input/input-error.ts";
+import type { ProfileInput } from "../../core/profile/load.ts";
 import type { ReadyLine } from "../runs/ready-line.ts";
 import { printAddresses } from "./addresses.ts";
 import { createLog } from "./log.ts";
@@ -22,7 +23,7 @@ export function addServe(program: Command): void {
   );
 }
 
-async function serve(profile: string | undefined, options: RunOptions): Promise<void> {
+export async function serve(profile: ProfileInput | undefined, options: RunOptions): Promise<void> {
   if (!profile)
     throw new InputError("name a profile, as in simrack serve modbus; simrack profiles lists them");
   const {
@@ -56,7 +57,10 @@ async function serve(profile: string | undefined, options: RunOptions): Promise<
     adminToken: options.adminToken ? undefined : running.adminToken,
   };
   if (json) printJson(ready);
-  else printAddresses([{ ...ready, name: ready.simulator, profile }]);
+  else
+    printAddresses([
+      { ...ready, name: ready.simulator, profile: typeof profile === "string" ? profile : "" },
+    ]);
   if (ready.adminToken) console.error(`admin token: ${ready.adminToken}`);
   await stopped;
   await running.close();
