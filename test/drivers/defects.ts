@@ -1,6 +1,9 @@
 // Contract cases that a client fails through its own fault. A listed case must fail, and with
 // its symptom: one that starts to pass fails the suite, so that this list stays true.
 
+import { CIP_DEFECTS } from "./cip/defects.ts";
+import { PCCC_DEFECTS } from "./pccc/defects.ts";
+
 export interface Defect {
   client: string;
   version: string;
@@ -72,4 +75,6 @@ export const DEFECTS: Record<string, Defect[]> = {
         "Snap7's s7_micro_client.cpp: opReadArea takes the next frame from isoExchangeBuffer, and never compares its Sequence with the request's",
     })),
   ],
+  cip: CIP_DEFECTS,
+  pccc: PCCC_DEFECTS,
 };
