@@ -57,7 +57,7 @@ export function serveTemplate(structure: Element, message: Message, out: ByteWri
     1: { get: () => out.u16le(template.handle) },
     2: { get: () => out.u16le(template.members.length) },
     3: { get: () => out.u16le(Math.min(structure.bytes, 0xffff)) },
-    4: { get: () => out.u32le(Math.ceil((definition.length + DEFINITION_OVERHEAD) / 4)) },
+    4: { get: () => out.u32le((definition.length + DEFINITION_OVERHEAD) / 4) },
     5: { get: () => out.u32le(structure.bytes) },
   };
   return serveAttributes(attributes, message, out);
@@ -88,5 +88,6 @@ function definitionOf(name: string, { members, isPredefined }: Template): Buffer
   for (const text of [heading, ...members.map((member) => member.name)]) {
     out.append(Buffer.from(text)).u8(0);
   }
-  return out.takeFrom(0);
+  // pylogix asks again until it has whole words.
+  return out.zeros(-out.length & 3).takeFrom(0);
 }

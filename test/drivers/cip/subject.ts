@@ -59,6 +59,7 @@ export const subject: Subject = {
       version: "2.7.5",
       tier: "node",
       command: nodeAdapter("cip/st-ethernet-ip.ts"),
+      slackMs: 2500,
       cannotReach: {
         uint32: "It decodes no UDINT",
         float64: "It decodes no LREAL",

@@ -1,17 +1,14 @@
+import { setTimeout } from "node:timers/promises";
 import NodePccc from "nodepccc";
 import { type Place, runAdapter } from "../adapter.ts";
+
+const SETTLE_MS = 30;
 
 let client: NodePccc;
 
 function itemAt({ address, type, count }: Place): string {
   if (!count) return address;
   return `${address}${type === "bool" ? "/0" : ""},${count}`;
-}
-
-/** The library takes each byte for one character. */
-function shown(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(shown);
-  return typeof value === "string" ? Buffer.from(value, "latin1").toString() : value;
 }
 
 await runAdapter({
@@ -23,15 +20,18 @@ await runAdapter({
         error ? reject(error) : resolve(undefined),
       );
     }),
-  read: (place) =>
-    new Promise((resolve, reject) => {
+  async read(place) {
+    // Whether a FIN is seen before or after the request decides if the library hangs.
+    await setTimeout(SETTLE_MS);
+    return new Promise((resolve, reject) => {
       const item = itemAt(place);
       client.removeItems();
       client.addItems(item);
       client.readAllItems((isBad, values) =>
-        isBad ? reject(new Error(`${values[item]}`)) : resolve(shown(values[item])),
+        isBad ? reject(new Error(`${values[item]}`)) : resolve(values[item]),
       );
-    }),
+    });
+  },
   write: (place) =>
     new Promise((resolve, reject) => {
       client.writeItems(itemAt(place), place.value, (isBad) =>

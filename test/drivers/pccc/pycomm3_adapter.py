@@ -2,8 +2,8 @@ from adapter import run_adapter
 from cip.pycomm3_adapter import Pycomm3
 from pycomm3 import SLCDriver
 
-# One request carries up to 244 bytes.
-MOST_ELEMENTS = {"int16": 100, "float32": 50, "string": 2}
+# One request has room for no more.
+MOST_STRINGS = 2
 
 
 class Slc(Pycomm3):
@@ -15,11 +15,13 @@ class Slc(Pycomm3):
         if request["type"] == "bool":
             word = super().read({"address": request["address"], "type": "int16"})
             return [bool(word >> bit & 1) for bit in range(request["count"])]
+        if request["type"] != "string":
+            return super().read(request)
         file, first = request["address"].split(":")
-        most, values = MOST_ELEMENTS[request["type"]], []
-        for done in range(0, request["count"], most):
-            count = min(most, request["count"] - done)
-            values += super().read({**request, "address": f"{file}:{int(first) + done}", "count": count})
+        values = []
+        for done in range(0, request["count"], MOST_STRINGS):
+            part = {"address": f"{file}:{int(first) + done}", "type": "string", "count": MOST_STRINGS}
+            values += super().read(part)
         return values
 
 

@@ -39,12 +39,19 @@ export const subject: Subject = {
   missing: { address: "N99:0", type: "int16" },
   errorCode: "access-denied",
   clients: [
-    { name: "nodepccc", version: "0.1.17", tier: "node", command: nodeAdapter("pccc/nodepccc.ts") },
+    {
+      name: "nodepccc",
+      version: "0.1.17",
+      tier: "node",
+      command: nodeAdapter("pccc/nodepccc.ts"),
+      slackMs: 2500,
+    },
     {
       name: "pycomm3",
       version: "1.2.14",
       tier: "ci",
       command: pythonAdapter("pccc/pycomm3_adapter.py"),
+      cannotReach: { int16_big: "Its addresses end at element 255" },
     },
     {
       name: "libplctag",
@@ -52,6 +59,12 @@ export const subject: Subject = {
       tier: "full",
       command: [...pythonAdapter("cip/libplctag_adapter.py"), LIBPLCTAG, "plc=micrologix"],
       needs: [LIBPLCTAG],
+      cannotReach: Object.fromEntries(
+        ["timer_pre", "timer_acc", "timer_en", "counter_acc"].map((tag) => [
+          tag,
+          "This version refuses the name of a member before it sends anything",
+        ]),
+      ),
     },
   ],
 };
