@@ -1,9 +1,6 @@
-import { join } from "node:path";
 import { array } from "../../contract/standard.ts";
-import { TOOLS } from "../../support/paths.ts";
 import { nodeAdapter, pythonAdapter, type Subject } from "../subject.ts";
-
-export const LIBPLCTAG = join(TOOLS, "plctag/bin_dist/libplctag.so");
+import { libplctag } from "./libplctag.ts";
 
 export const subject: Subject = {
   tags: {
@@ -78,16 +75,6 @@ export const subject: Subject = {
       tier: "full",
       command: pythonAdapter("cip/pylogix_adapter.py"),
     },
-    {
-      name: "libplctag",
-      version: "2.6.3",
-      tier: "full",
-      command: [
-        ...pythonAdapter("cip/libplctag_adapter.py"),
-        LIBPLCTAG,
-        "plc=controllogix&path=1,0",
-      ],
-      needs: [LIBPLCTAG],
-    },
+    libplctag("plc=controllogix&path=1,0"),
   ],
 };

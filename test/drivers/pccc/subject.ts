@@ -1,5 +1,5 @@
 import { array } from "../../contract/standard.ts";
-import { LIBPLCTAG } from "../cip/subject.ts";
+import { libplctag } from "../cip/libplctag.ts";
 import { nodeAdapter, pythonAdapter, type Subject } from "../subject.ts";
 
 export const subject: Subject = {
@@ -54,11 +54,7 @@ export const subject: Subject = {
       cannotReach: { int16_big: "Its addresses end at element 255" },
     },
     {
-      name: "libplctag",
-      version: "2.6.3",
-      tier: "full",
-      command: [...pythonAdapter("cip/libplctag_adapter.py"), LIBPLCTAG, "plc=micrologix"],
-      needs: [LIBPLCTAG],
+      ...libplctag("plc=micrologix"),
       cannotReach: Object.fromEntries(
         ["timer_pre", "timer_acc", "timer_en", "counter_acc"].map((tag) => [
           tag,

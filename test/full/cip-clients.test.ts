@@ -1,0 +1,89 @@
+import { expect, it } from "vitest";
+import { connect } from "../../rack/index.ts";
+import { LIBPLCTAG } from "../drivers/cip/libplctag.ts";
+import {
+  expectRoundTrips,
+  expectValues,
+  tour,
+  WRITTEN,
+  WRITTEN_IN_STRUCTURES,
+} from "../drivers/cip/tours.ts";
+import { launchReady } from "../support/cli.ts";
+import { describeWith } from "../support/installed.ts";
+import { PYTHON } from "../support/paths.ts";
+import { EPOCH, startForTest } from "../support/simulators.ts";
+
+const COUNTING = Array.from({ length: 2000 }, (_, index) => index);
+
+describeWith([PYTHON, LIBPLCTAG], "pylogix", () => {
+  it.each(["standard", "old-bridge", "micro800"])(
+    "browses, reads and writes %s",
+    async (profile) => {
+      const plc = await startForTest(`cip/${profile}`);
+      const seen = await tour("pylogix_tour.py", plc.port, profile);
+      expect(seen).toMatchObject({
+        tags: { diTest: "DINT" },
+        huge: true,
+        element: 600006,
+        list: [-12345, null, "simrack", true],
+        errors: [],
+      });
+      await expectValues(plc, WRITTEN);
+      if (profile === "micro800") return;
+      expect(seen).toMatchObject({
+        tags: { Motor1: "Motor", CycleTimer: "TIMER", "Program:MainProgram.Step": "DINT" },
+        members: expect.arrayContaining(["Running", "Limits", "History"]),
+        limits: [100, 1800],
+        step: 3,
+        time: Date.parse(EPOCH) * 1000,
+      });
+      await expectValues(plc, WRITTEN_IN_STRUCTURES);
+    },
+  );
+});
+
+describeWith([PYTHON, LIBPLCTAG], "libplctag on cip", () => {
+  it.each([
+    ["standard", "plc=controllogix&path=1,0"],
+    ["standard", "plc=controllogix&path=1,0&use_connected_msg=0"],
+    ["old-bridge", "plc=controllogix&path=1,0"],
+    ["micro800", "plc=micro800"],
+  ])("writes fragments, bits and elements to %s with %s", async (profile, attributes) => {
+    const plc = await startForTest(`cip/${profile}`);
+    await expectRoundTrips(plc.port, attributes, [
+      ["adiHuge", "int32", COUNTING],
+      ["STEPINDEX.3", "bool", true],
+      ["adiWriteTarget[3]", "int32", 33],
+    ]);
+    await expectValues(plc, {
+      adiHuge: COUNTING,
+      StepIndex: 8,
+      "adiWriteTarget[3]": 33,
+      "adiWriteTarget[0]": 0,
+    });
+  });
+
+  it.each([
+    [["--plc=ControlLogix", "--path=1,3", "--reject_fo=2"], "plc=controllogix&path=1,3"],
+    [["--plc=Micro800"], "plc=micro800"],
+    [["--plc=Omron"], "plc=omron-njnx&path=18,127.0.0.1"],
+  ])("works with simrack ab-server %j", async (args, attributes) => {
+    const { ready } = await launchReady([
+      "ab-server",
+      ...args,
+      "--tag=D:DINT[10]",
+      "--tag=One:REAL[1]",
+      "--tag=B:BOOL[1]",
+    ]);
+    await expectRoundTrips(ready.port, attributes, [
+      ["D[3]", "int32", [7, 8]],
+      ["One", "float32", 2.5],
+      ["B", "bool", true],
+    ]);
+    await expectValues(connect(`http://127.0.0.1:${ready.adminPort}`), {
+      "D[4]": 8,
+      One: [2.5],
+      B: [true],
+    });
+  });
+});
