@@ -64,7 +64,7 @@ describeWith([PYTHON, LIBPLCTAG], "libplctag on cip", () => {
   });
 
   it.each([
-    [["--plc=ControlLogix", "--path=1,3", "--reject_fo=2"], "plc=controllogix&path=1,3"],
+    [["--plc=ControlLogix", "--path=1,3", "--reject_fo=1"], "plc=controllogix&path=1,3"],
     [["--plc=Micro800"], "plc=micro800"],
     [["--plc=Omron"], "plc=omron-njnx&path=18,127.0.0.1"],
   ])("works with simrack ab-server %j", async (args, attributes) => {

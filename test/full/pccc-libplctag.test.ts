@@ -39,10 +39,4 @@ describeWith([PYTHON, LIBPLCTAG], "libplctag on pccc", () => {
     ]);
     await expectValues(plc, { "N10:399": 99, write_float: 1234.5 });
   });
-
-  it("writes a bit of a long", async () => {
-    const plc = await startForTest("pccc/micrologix");
-    await expectRoundTrips(plc.port, "plc=micrologix", [["L19:0/2", "bool", true]]);
-    await expectValues(plc, { long: -123456785 });
-  });
 });

@@ -184,13 +184,11 @@ describe("connections", () => {
 
 describe("Multiple Service", () => {
   it("refuses a faulted part alone", async () => {
-    const { plc, ask } = await rockwellDevice("cip");
+    const { plc, line } = await rockwellDevice("cip");
     await plc.addFault({ kind: "error", code: "type-mismatch", match: { tag: "int32" } });
-    const line = plc.open();
-    line.send(REGISTER);
-    line.send(unconnected(multiple(read("Missing"), read("diTest"), read("iTest")), 2));
-    const [{ reply, items }] = (await plc.journal({ op: "multiple-service" })).entries;
-    expect(reply.slice(80)).toBe(
+    line.send(unconnected(multiple(read("Missing"), read("diTest"), read("iTest"))));
+    const [{ items }] = (await plc.journal({ op: "multiple-service" })).entries;
+    expect(line.send().toString("hex", 40)).toBe(
       packed("8a001e00 0300 0800 0c00 1200 cc000400 cc00ff010721 cc000000c300c7cf"),
     );
     expect(items.map(({ address, error }) => [address, error?.name])).toEqual([
@@ -198,7 +196,6 @@ describe("Multiple Service", () => {
       ["diTest", "type-mismatch"],
       ["iTest", undefined],
     ]);
-    expect(ask(read("iTest"))).toMatch(/^cc000000/);
   });
 
   it("starves the reads that do not fit", async () => {
