@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { connect } from "../../rack/index.ts";
 import { LIBPLCTAG } from "../drivers/cip/libplctag.ts";
 import {
+  connectLibplctag,
   expectRoundTrips,
   expectValues,
   tour,
@@ -45,7 +46,6 @@ describeWith([PYTHON, LIBPLCTAG], "pylogix", () => {
 describeWith([PYTHON, LIBPLCTAG], "libplctag on cip", () => {
   it.each([
     ["standard", "plc=controllogix&path=1,0"],
-    ["standard", "plc=controllogix&path=1,0&use_connected_msg=0"],
     ["old-bridge", "plc=controllogix&path=1,0"],
     ["micro800", "plc=micro800"],
   ])("writes fragments, bits and elements to %s with %s", async (profile, attributes) => {
@@ -63,8 +63,30 @@ describeWith([PYTHON, LIBPLCTAG], "libplctag on cip", () => {
     });
   });
 
+  // It cannot write this way: check_write_status_unconnected demands a connected reply.
+  it("reads fragments with no connection", async () => {
+    const plc = await startForTest("cip");
+    const driver = await connectLibplctag(
+      plc.port,
+      "plc=controllogix&path=1,0&use_connected_msg=0",
+    );
+    expect(await driver.call("read", { address: "adiHuge", type: "int32", count: 2000 })).toEqual({
+      value: COUNTING.map((index) => 100001 * (index + 1)),
+    });
+    expect((await plc.journal({ op: "forward-open" })).entries).toEqual([]);
+  });
+
+  it("lists the tags", async () => {
+    const driver = await connectLibplctag(
+      (await startForTest("cip")).port,
+      "plc=controllogix&path=1,0",
+    );
+    const { value } = await driver.call("read", { address: "@tags", type: "bytes" });
+    expect(value).toContain(Buffer.from("\x06\0Motor1").toString("hex"));
+  });
+
   it.each([
-    [["--plc=ControlLogix", "--path=1,3", "--reject_fo=1"], "plc=controllogix&path=1,3"],
+    [["--plc=ControlLogix", "--path=1,3", "--reject_fo=5"], "plc=controllogix&path=1,3"],
     [["--plc=Micro800"], "plc=micro800"],
     [["--plc=Omron"], "plc=omron-njnx&path=18,127.0.0.1"],
   ])("works with simrack ab-server %j", async (args, attributes) => {

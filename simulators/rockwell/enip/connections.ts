@@ -98,12 +98,12 @@ export class Connections {
     const isRouted = isAtHop(data);
     const status = injected ?? this.check(settings, service, request, data);
     if (status !== codes.OK) {
-      writeReplyHeader(
-        out,
-        service,
-        status,
-        status === codes.INVALID_CONNECTION_SIZE ? bytes : undefined,
-      );
+      // libplctag tries again at once only if 0100 comes with a second word, as from its ab_server.
+      const secondWords: Record<number, number> = {
+        [codes.INVALID_CONNECTION_SIZE]: bytes,
+        [codes.DUPLICATE_CONNECTION]: 0,
+      };
+      writeReplyHeader(out, service, status, secondWords[status]);
       out.append(Buffer.from(triad, "hex")).u16le(0);
       return;
     }

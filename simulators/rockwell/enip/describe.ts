@@ -91,7 +91,7 @@ function partsOf(table: ByteReader): [start: number, end: number][] {
 
 /** Each part is exactly one item, so that an injected error finds its part. */
 function asItem({ name, op, items, error }: Operation): Item {
-  return { address: name, op, ...items[0], error };
+  return { name, op, address: name, ...items[0], error };
 }
 
 function errorIn(answer: Buffer): codes.Status | undefined {

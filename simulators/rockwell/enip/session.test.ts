@@ -135,7 +135,7 @@ describe("connections", () => {
     expect(ask(forwardOpen())).toBe(
       packed(`d4000000 01000100 44332211 ${triad()} ${rpi} ${rpi} 0000`),
     );
-    expect(ask(forwardOpen())).toBe(packed(`d4000101 0001 ${triad()} 0000`));
+    expect(ask(forwardOpen())).toBe(packed(`d4000102 0001 0000 ${triad()} 0000`));
     expect(ask(forwardClose())).toBe(packed(`ce000000 ${triad()} 0000`));
     expect(ask(forwardClose())).toBe(packed(`ce000101 0701 ${triad()} 0000`));
   });

@@ -19,7 +19,7 @@ MOST_PCCC_ELEMENTS = {"int16": 100, "float32": 50, "string": 2}
 
 library = ctypes.CDLL(sys.argv[1])
 library.plc_tag_decode_error.restype = ctypes.c_char_p
-is_pccc = "controllogix" not in sys.argv[2] and "micro800" not in sys.argv[2] and "omron" not in sys.argv[2]
+is_pccc = any(plc in sys.argv[2] for plc in ("slc500", "micrologix", "plc5", "lgxpccc"))
 
 
 def checked(status):
@@ -31,6 +31,10 @@ def checked(status):
 def get_value(tag, kind, index, count):
     if kind == "bool":
         return bool(checked(library.plc_tag_get_bit(tag, index)))
+    if kind == "bytes":
+        raw = ctypes.create_string_buffer(library.plc_tag_get_size(tag))
+        checked(library.plc_tag_get_raw_bytes(tag, 0, raw, len(raw)))
+        return raw.raw.hex()
     offset = index * library.plc_tag_get_size(tag) // count
     if kind == "string":
         length = checked(library.plc_tag_get_string_length(tag, offset))

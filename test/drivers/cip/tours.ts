@@ -40,15 +40,20 @@ export const WRITTEN_IN_STRUCTURES = {
   program_int: 9,
 };
 
+export async function connectLibplctag(port: number, attributes: string): Promise<Driver> {
+  const driver = new Driver(libplctag(attributes));
+  onTestFinished(() => driver.kill());
+  await driver.call("connect", { host: "127.0.0.1", port, timeoutMs: 8000 });
+  return driver;
+}
+
 /** Writes each value through libplctag, and reads it back. */
 export async function expectRoundTrips(
   port: number,
   attributes: string,
   writes: [address: string, type: string, value: unknown][],
 ): Promise<void> {
-  const driver = new Driver(libplctag(attributes));
-  onTestFinished(() => driver.kill());
-  await driver.call("connect", { host: "127.0.0.1", port, timeoutMs: 8000 });
+  const driver = await connectLibplctag(port, attributes);
   for (const [address, type, value] of writes) {
     const place = { address, type, count: Array.isArray(value) ? value.length : undefined };
     expect(await driver.call("write", { ...place, value }), address).toEqual({});
