@@ -76,6 +76,17 @@ describeWith([PYTHON, LIBPLCTAG], "libplctag on cip", () => {
     expect((await plc.journal({ op: "forward-open" })).entries).toEqual([]);
   });
 
+  it("packs reads, over two connections", async () => {
+    const plc = await startForTest("cip");
+    // While one reply is late, the other reads queue up and are packed.
+    await plc.addFault({ kind: "delay", ms: 200, match: { op: "read" }, skip: 100, count: 2 });
+    expect(await tour("libplctag_packing.py", LIBPLCTAG, plc.port)).toEqual(
+      COUNTING.slice(0, 100).map((index) => 100001 * (index + 1)),
+    );
+    expect((await plc.connections()).peak).toBe(2);
+    expect((await plc.journal({ op: "multiple-service" })).entries).not.toEqual([]);
+  });
+
   it("lists the tags", async () => {
     const driver = await connectLibplctag(
       (await startForTest("cip")).port,
