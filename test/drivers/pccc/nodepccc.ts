@@ -15,7 +15,8 @@ await runAdapter({
   connect: ({ host, port, timeoutMs }) =>
     new Promise((resolve, reject) => {
       client = new NodePccc();
-      client.globalTimeout = timeoutMs;
+      // Its own 4.5 s is patient enough, and two of its defects wait for all of it.
+      client.globalTimeout = Math.min(client.globalTimeout, timeoutMs);
       client.initiateConnection({ host, port }, (error) =>
         error ? reject(error) : resolve(undefined),
       );
