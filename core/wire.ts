@@ -29,8 +29,8 @@ export interface Wire<P extends Program = Program> {
   describe(frames: Frames<P>): Operation;
   /** Gives a reply an id that no request had. Absent where replies carry no id. */
   misdirect?(reply: Buffer): void;
-  /** Overwrites the secrets in the journal's copy of a request. */
-  mask?(request: Buffer): void;
+  /** Overwrites the secrets in the journal's copy of a request, which lies from start to end. */
+  mask?(bytes: Buffer, start: number, end: number): void;
 }
 
 export interface Frames<P extends Program = Program> {

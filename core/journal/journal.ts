@@ -186,12 +186,13 @@ export class Journal {
 
   /** What cannot be parsed may hold a secret anywhere, so none of it is kept. */
   private mask({ endpoint }: Origin, offset: number, size: number, marks?: Marks): void {
-    const request = this.ring.bytes.subarray(offset, offset + size);
+    const { bytes } = this.ring;
+    const end = offset + size;
     try {
-      if (marks?.isMalformed) request.fill(0);
-      else if (size > 0) endpoint.wire.mask?.(request);
+      if (marks?.isMalformed) bytes.fill(0, offset, end);
+      else if (size > 0) endpoint.wire.mask?.(bytes, offset, end);
     } catch {
-      request.fill(0);
+      bytes.fill(0, offset, end);
     }
   }
 }

@@ -91,7 +91,8 @@ const toy = {
         const described = items.map(([name]) => ({ address: name, span: tags.named(name) }));
         return { name: op, op: toy.operations[op]?.[0], items: described };
       },
-      mask(request) {
+      mask(bytes, start, end) {
+        const request = bytes.subarray(start, end);
         if (parse(request).op === "login")
           request.fill("*", request.indexOf("=") + 1, request.length - 1);
       },

@@ -54,19 +54,19 @@ export function sealHeader(
 }
 
 /** Overwrites a password. A fragment may hold any part of one, so none of it is kept. */
-export function maskPdu(bytes: Buffer, start: number): void {
-  const size = bytes.length - start;
+export function maskPdu(bytes: Buffer, start: number, end: number): void {
+  const size = end - start;
   const isWhole =
     size >= codes.HEADER_BYTES &&
     bytes[start] === codes.PROTOCOL_ID &&
     size === codes.HEADER_BYTES + lengthAt(bytes, start, 0) + lengthAt(bytes, start, 2);
-  if (!isWhole) bytes.fill(0, start);
+  if (!isWhole) bytes.fill(0, start, end);
   else if (
     bytes[start + 1] === codes.USER_DATA &&
     ((bytes[start + GROUP_AT] ?? 0) & 0x0f) === codes.ENTER_PASSWORD >>> 8
   ) {
     const valueAt = start + codes.HEADER_BYTES + lengthAt(bytes, start, 0) + 4;
-    bytes.fill(0, Math.min(valueAt, bytes.length));
+    bytes.fill(0, valueAt, end);
   }
 }
 

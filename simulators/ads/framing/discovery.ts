@@ -56,8 +56,8 @@ export function discoveryWire(router: Router, platform: Platform): Wire<AdsProgr
     misdirect(reply) {
       reply[REQUEST_ID_AT + 3] = (reply[REQUEST_ID_AT + 3] ?? 0) ^ 0x40;
     },
-    mask(request) {
-      for (const [id, value] of parse(new ByteReader(request)).tags) {
+    mask(bytes, start, end) {
+      for (const [id, value] of parse(new ByteReader(bytes.subarray(start, end))).tags) {
         if (id === TAG.password) value.fill(0);
       }
     },

@@ -16,8 +16,8 @@ export const DISCONNECT_REQUEST = 0x80;
 export const DATA = 0xf0;
 export const LAST_FRAGMENT = 0x80;
 
-export function kindOf(frame: Buffer): number {
-  return (frame[KIND_AT] ?? 0) & 0xf0;
+export function kindOf(frame: Buffer, start = 0): number {
+  return (frame[start + KIND_AT] ?? 0) & 0xf0;
 }
 
 export function isLastFragment(frame: Buffer): boolean {

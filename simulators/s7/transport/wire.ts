@@ -32,8 +32,8 @@ export function isoWire(cpu: Cpu): Wire<S7Program> {
       const at = iso.kindOf(reply) === iso.DATA ? iso.PDU_AT + REFERENCE_AT : iso.KIND_AT + 1;
       reply[at] = (reply[at] ?? 0) ^ 0x40;
     },
-    mask(request) {
-      if (iso.kindOf(request) === iso.DATA) maskPdu(request, iso.PDU_AT);
+    mask(bytes, start, end) {
+      if (iso.kindOf(bytes, start) === iso.DATA) maskPdu(bytes, start + iso.PDU_AT, end);
     },
   };
 }
@@ -133,6 +133,6 @@ class IsoSession implements Session {
 }
 
 function masked(pdu: Buffer): Buffer {
-  maskPdu(pdu, 0);
+  maskPdu(pdu, 0, pdu.length);
   return pdu;
 }
