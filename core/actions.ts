@@ -58,7 +58,7 @@ export function commonActions(host: ActionHost): Record<string, Action> {
       },
     }),
     reboot: defineAction({
-      description: "Reset the connections, and forget handles and subscriptions; values stay",
+      description: "Reset the connections, and forget handles and subscriptions",
       schema: rebootArguments,
       run({ ms }) {
         host.reboot(ms);

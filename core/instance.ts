@@ -141,12 +141,11 @@ export class Instance implements ListenerStation, FaultHost, ActionHost, Journal
     shift: boolean,
     install = (program: Program): void => this.device.download(program),
   ): Promise<ActionResult> {
-    if (shift && !this.simulator.hasSymbols) {
-      throw new InputError(`${this.simulator.name} has no symbols to move`, ["shift"]);
-    }
+    const { name, shiftsTags } = this.simulator;
+    if (shift && !shiftsTags) throw new InputError(`${name} has no symbols to move`, ["shift"]);
     const source = input === undefined ? undefined : await this.options.loader.loadUntrusted(input);
     const loaded = source ? this.check(source) : this.loaded;
-    const shifts = this.shifts + (shift ? 1 : 0);
+    const shifts = this.shifts + (shift || shiftsTags === "always" ? 1 : 0);
     const program = this.compile(loaded, shifts);
     const react = this.compileReactions(loaded, program);
     install(program);

@@ -30,8 +30,8 @@ export interface Simulator<Settings = unknown, TagSettings = unknown, P extends 
   readonly operations: Readonly<Record<string, readonly Op[]>>;
   readonly errors: ErrorCodes;
   readonly hasUnits?: boolean;
-  /** Whether clients look tags up by name, so that a download can move them. */
-  readonly hasSymbols?: boolean;
+  /** When a download moves the tags. Only those that clients look up by name can move. */
+  readonly shiftsTags?: "if asked" | "always";
   /** Kinds of fault that only this protocol has. */
   readonly faults?: readonly FaultKind[];
   /** Lays the tags out in memory. It opens nothing, and throws InputError for a bad profile. */

@@ -70,7 +70,7 @@ const toy = {
     changed: [],
   },
   errors: { names: { denied: 3 }, range: [1, 9], badQuality: 4 },
-  hasSymbols: true,
+  shiftsTags: "if asked",
   compile({ settings, logic, tags, shifts, placeTags }) {
     const area = new Area(logic, 256);
     let next = shifts;

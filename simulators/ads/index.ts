@@ -22,7 +22,7 @@ export const simulator: Simulator<DeviceSettings, TagSettings, AdsProgram> = {
   operations: OPERATIONS,
   errors: { names: ERRORS, range: [1, 0xffff_ffff], badQuality: NOT_READY },
   hasUnits: true,
-  hasSymbols: true,
+  shiftsTags: "if asked",
   compile: (blueprint) => new AdsProgram(blueprint),
   createDevice,
 };

@@ -135,10 +135,10 @@ describe("browsing", () => {
     );
   });
 
-  it("changes ids and handles in a download that shifts, and keeps names", async () => {
+  it("changes ids and handles in a download, and keeps names", async () => {
     const { plc, ask } = await rockwellDevice("cip");
     const [ids, motor] = [listTags(ask), ask(read("Motor1"))];
-    await plc.action("download", { shift: true });
+    await plc.action("download");
     expect([...listTags(ask)].filter(([name, id]) => ids.get(name) === id)).toEqual([]);
     expect(ask(read("Motor1")).slice(16)).toBe(motor.slice(16));
     expect(ask(write("Motor1", `${motor.slice(8, 16)} 0100 ${motor.slice(16)}`))).toBe(

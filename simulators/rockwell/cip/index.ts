@@ -14,7 +14,7 @@ export const simulator: Simulator<DeviceSettings, TagSettings, LogixProgram> = {
   types: LOGIX_TYPES,
   operations: OPERATIONS,
   errors: { names: STATUSES, range: [1, 0xffff], badQuality: PATH_DESTINATION_UNKNOWN },
-  hasSymbols: true,
+  shiftsTags: "always",
   compile: (blueprint) => new LogixProgram(blueprint),
   createDevice: (program, context) => enipDevice(program, new Controller(context), context),
 };
