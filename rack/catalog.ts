@@ -14,14 +14,14 @@ export const RACK_PORT = 9400;
 export const CATALOG: Readonly<Record<string, CatalogEntry>> = {
   modbus: { port: 5020, adminPort: 9401, load: () => import("../simulators/modbus/index.ts") },
   s7: { port: 1102, adminPort: 9402, load: () => import("../simulators/s7/index.ts") },
-  focas: { port: 8193, adminPort: 9406, load: () => import("../simulators/focas/index.ts") },
-  ads: { port: 48898, adminPort: 9405, load: () => import("../simulators/ads/index.ts") },
   cip: { port: 44818, adminPort: 9403, load: () => import("../simulators/rockwell/cip/index.ts") },
   pccc: {
     port: 44819,
     adminPort: 9404,
     load: () => import("../simulators/rockwell/pccc/index.ts"),
   },
+  ads: { port: 48898, adminPort: 9405, load: () => import("../simulators/ads/index.ts") },
+  focas: { port: 8193, adminPort: 9406, load: () => import("../simulators/focas/index.ts") },
 };
 
 export function catalogEntry(name: unknown): CatalogEntry {
