@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { CLI, ROOT } from "../support/paths.ts";
+import { CONTROLLER_TAGS, largeController } from "./large-controller.ts";
 import { median, printTable } from "./report.ts";
 
 const RUNS = 15;
@@ -18,11 +19,13 @@ const TICKS_PER_SECOND = 100;
 export async function benchFootprint(): Promise<void> {
   const bare: number[] = [];
   const ready: number[] = [];
+  const largeReady: number[] = [];
   for (let run = 0; run < RUNS; run++) {
     const began = performance.now();
     await once(spawn(process.execPath, ["-e", "0"]), "exit");
     bare.push(performance.now() - began);
     ready.push(await withServer("modbus", async ({ readyMs }) => readyMs));
+    largeReady.push(await withServer(largeController(), async ({ readyMs }) => readyMs));
   }
   const memory = await withServer("modbus", async ({ child, adminPort }) => {
     const atStart = residentMib(child);
@@ -46,6 +49,10 @@ export async function benchFootprint(): Promise<void> {
         `${later} ms; ${first} ms for a process's first, which imports the simulator`,
       ],
       [`${SIGNAL_TAGS} signal tags`, await measureIdle()],
+      [
+        `A Logix controller of ${CONTROLLER_TAGS} tags`,
+        `ready in ${median(largeReady).toFixed(0)} ms`,
+      ],
     ],
   );
 }

@@ -1,5 +1,6 @@
 import { PYTHON } from "../../support/paths.ts";
 import { type Contender, libmodbus, type Suite, simrack } from "../contender.ts";
+import { CONTROLLER_TAGS, largeController } from "../large-controller.ts";
 
 const cpppo: Contender = {
   name: "cpppo",
@@ -10,4 +11,12 @@ const cpppo: Contender = {
   ],
 };
 
-export const suite: Suite = { protocol: "cip", contenders: [simrack("cip"), cpppo, libmodbus] };
+const large: Contender = {
+  ...simrack(largeController()),
+  name: `simrack, ${CONTROLLER_TAGS} tags`,
+};
+
+export const suite: Suite = {
+  protocol: "cip",
+  contenders: [simrack("cip"), cpppo, libmodbus, large],
+};
