@@ -19,7 +19,7 @@ export interface DetourOwner extends FaultedLine {
   readonly session: Session;
   currentOrigin(): Origin;
   post(reply: Reply): void;
-  /** Serves a postponed request as any other, and returns how that ends the connection. */
+  /** Serves a postponed request like the others, and returns how that ends the connection. */
   serveLater(work: () => void): Reply["ending"];
 }
 

@@ -134,6 +134,12 @@ export const DEFECTS: Record<string, Defect[]> = {
       ],
     ),
     ...flaw(
+      "pycomm3",
+      "1.2.14",
+      "tag_request_path in packets/util.py sends the instance id that LogixDriver.open listed, and nothing lists the tags again",
+      [["sees a download's values", WRONG_VALUE]],
+    ),
+    ...flaw(
       "pylogix",
       "1.1.5",
       "receive_data in lgx_comm.py returns all that recv gave, whatever the header's length, and the surplus becomes values",
