@@ -1,5 +1,6 @@
 import { writeSync } from "node:fs";
 import type { Socket } from "node:net";
+import { addToBurst, LONGEST_BURST_WRITE, type Sender, sendBurst } from "./burst.ts";
 import type { Accept, Channel, Receiver } from "./channel.ts";
 import { takeOver } from "./direct-socket.ts";
 import { asInput, sharedInput } from "./shared-input.ts";
@@ -9,7 +10,7 @@ const LINGER_MS = 2000;
 const NO_DESCRIPTOR = -1;
 
 /** A TCP, TLS or pipe connection. */
-export class SocketChannel implements Channel {
+export class SocketChannel implements Channel, Sender {
   /** Writes that the stream has yet to finish: direct ones would pass them. */
   private queuedWrites = 0;
   private readonly descriptor: number = NO_DESCRIPTOR;
@@ -29,16 +30,28 @@ export class SocketChannel implements Channel {
     }
     this.transport = secured ? accepted : this.socket;
     const dispose = (): void => this.receiver.dispose();
+    // Node answers the client's FIN with ours before this turn is over.
+    this.socket.on("end", sendBurst);
     this.socket.on("end", dispose).on("error", dispose).on("close", dispose);
     this.socket.on("drain", () => this.receiver.drained());
     this.receiver = accept(this, remote);
   }
 
   write(bytes: Buffer, length: number): boolean {
-    const sent = this.writeDirectly(bytes, length);
+    if (length > LONGEST_BURST_WRITE || !this.canWriteDirectly()) {
+      sendBurst();
+      return this.send(bytes, 0, length);
+    }
+    addToBurst(this, bytes, length);
+    return true;
+  }
+
+  send(bytes: Buffer, start: number, length: number): boolean {
+    const sent = this.writeDirectly(bytes, start, length);
     if (sent === length) return true;
     this.queuedWrites++;
-    return this.socket.write(Buffer.from(bytes.subarray(sent, length)), () => this.queuedWrites--);
+    const rest = Buffer.from(bytes.subarray(start + sent, start + length));
+    return this.socket.write(rest, () => this.queuedWrites--);
   }
 
   pause(): void {
@@ -51,6 +64,7 @@ export class SocketChannel implements Channel {
 
   close(how: "fin" | "reset"): void {
     const { socket, transport } = this;
+    sendBurst();
     if (how === "reset" && transport.remotePort && !transport.destroyed) {
       transport.resetAndDestroy();
       return;
@@ -67,13 +81,16 @@ export class SocketChannel implements Channel {
     return true;
   }
 
+  /** A destroyed socket's descriptor may already be somebody else's. */
+  private canWriteDirectly(): boolean {
+    return this.descriptor !== NO_DESCRIPTOR && this.queuedWrites === 0 && !this.socket.destroyed;
+  }
+
   /** Returns how much the kernel took at once. */
-  private writeDirectly(bytes: Buffer, length: number): number {
-    // A destroyed socket's descriptor may already be somebody else's.
-    if (this.descriptor === NO_DESCRIPTOR || this.queuedWrites > 0 || this.socket.destroyed)
-      return 0;
+  private writeDirectly(bytes: Buffer, start: number, length: number): number {
+    if (!this.canWriteDirectly()) return 0;
     try {
-      return writeSync(this.descriptor, bytes, 0, length);
+      return writeSync(this.descriptor, bytes, start, length);
     } catch {
       // The kernel's buffer is full or the client is gone; the stream deals with both.
       return 0;
